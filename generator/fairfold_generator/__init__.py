@@ -1,0 +1,1 @@
+"""Seeded data sets and the generated sample class."""

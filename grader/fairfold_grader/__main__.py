@@ -1,0 +1,3 @@
+from fairfold_grader.cli import main
+
+main()

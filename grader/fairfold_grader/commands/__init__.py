@@ -1,0 +1,1 @@
+"""One module for each command. Heavy imports stay inside functions, so `--help` is quick."""

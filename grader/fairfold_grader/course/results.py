@@ -1,0 +1,40 @@
+"""A graded submission as the pages and exports read it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["graded", "needs_marking", "unreadable", "missing"]
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    """Everything here may be shown to the student: it holds no hidden input and no solution."""
+
+    id: str
+    written: bool
+    score: float | None  # None until a written answer is marked
+    max_score: float
+    state: Literal["right", "not_yet", "not_tried", "needs_marking", "marked"]
+    answer: str  # the source of the student's answer cell
+    finding: str  # what went wrong, in general words
+    diagnosis: str  # the known mistake that the answer matches, or ""
+    comment: str  # the teacher's
+    section: str  # the heading above the exercise
+
+
+@dataclass(frozen=True)
+class SubmissionResult:
+    student: str
+    name: str
+    assignment: str
+    status: Status
+    auto_score: float | None
+    auto_max: float
+    score: float | None  # after any late penalty
+    max_score: float
+    late: bool
+    late_seconds: float | None  # None where only the LMS's flag is known
+    late_penalty: float
+    repairs: tuple[str, ...]
+    notes: tuple[str, ...]  # limits hit, the cause if unreadable, choices made at intake
+    exercises: tuple[ExerciseResult, ...]

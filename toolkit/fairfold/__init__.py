@@ -1,0 +1,1 @@
+"""What the lessons import: statistics, models, figures, labs and `compare`."""
