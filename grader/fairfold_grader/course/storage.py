@@ -1,0 +1,55 @@
+"""Writing and fingerprinting files, so that a killed run leaves none half written."""
+
+import hashlib
+import json
+import os
+import stat
+from pathlib import Path
+from typing import Any
+
+
+def replace_file(path: Path, content: bytes, mode: int = 0o666) -> None:
+    """Give `path` this content in one step. The caller holds the course's lock."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.part")
+    with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(content)
+    try:
+        _make_writable(path)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def remove_file(path: Path) -> None:
+    _make_writable(path)
+    path.unlink(missing_ok=True)
+
+
+def _make_writable(path: Path) -> None:
+    # nbgrader leaves its output read-only, which stops Windows from replacing or removing it.
+    if os.name == "nt" and path.exists():
+        path.chmod(stat.S_IWRITE)
+
+
+def digest(*parts: Any) -> str:
+    """Fingerprint some bytes and JSON-able values."""
+    total = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else json.dumps(part, sort_keys=True).encode()
+        total.update(len(data).to_bytes(8))
+        total.update(data)
+    return total.hexdigest()[:32]
+
+
+def file_digest(path: Path) -> str:
+    """Fingerprint a file's content, or return "" if there is no such file."""
+    if not path.is_file():
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def notebook_bytes(notebook: dict[str, Any]) -> bytes:
+    # Not nbformat.writes, which copies and validates: that costs more than running most lessons.
+    return json.dumps(notebook).encode("ascii")
