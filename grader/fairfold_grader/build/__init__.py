@@ -1,0 +1,1 @@
+"""Build the notebooks and the generated data from their sources."""

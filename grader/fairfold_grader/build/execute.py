@@ -1,0 +1,94 @@
+"""Run the teacher's notebook, fill in its prose, and keep outputs that read well unrun."""
+
+import json
+import re
+import tempfile
+from typing import Any
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+
+from fairfold.errors import InputError
+from fairfold_grader.build.prose import PLACEHOLDER, fill
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+# Tags in a lesson's script: a cell that only the build runs, and one whose output varies.
+FACTS, TIMING = "facts", "timing"
+CELL_SECONDS = 600
+
+
+def execute(notebook: NotebookNode, name: str) -> None:
+    """Change `notebook` in place into the built solution."""
+    with tempfile.TemporaryDirectory() as folder:
+        client = NotebookClient(
+            notebook,
+            timeout=CELL_SECONDS,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            extra_arguments=["--log-level=ERROR"],
+        )
+        metadata = json.loads(json.dumps(notebook.metadata))
+        try:
+            with client.setup_kernel(cwd=folder):
+                _run_cells(client)
+        except CellExecutionError as error:
+            raise InputError(f"{name} stopped:\n{_without_colours(str(error))}") from None
+    notebook.metadata = metadata
+    notebook.cells = [cell for cell in notebook.cells if FACTS not in cell.metadata.get("tags", ())]
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    for count, cell in enumerate(code, start=1):
+        _refuse_trouble(cell, name)
+        _tidy(cell, count)
+
+
+def _run_cells(client: NotebookClient) -> None:
+    for index, cell in enumerate(list(client.nb.cells)):
+        if cell.cell_type == "code":
+            client.execute_cell(cell, index)
+        else:
+            _fill_prose(client, cell, last_chance=False)
+    # Prose may quote a value that a later cell computes.
+    for cell in list(client.nb.cells):
+        if cell.cell_type == "markdown":
+            _fill_prose(client, cell, last_chance=True)
+
+
+def _fill_prose(client: NotebookClient, cell: NotebookNode, last_chance: bool) -> None:
+    if fields := PLACEHOLDER.findall(cell.source):
+        helper = new_code_cell(
+            "from fairfold_grader.build.prose import print_values as _print_values\n"
+            f"_print_values({fields!r}, globals(), {last_chance})"
+        )
+        # nbclient writes each cell back into its notebook.
+        client.nb.cells.append(helper)
+        client.execute_cell(helper, len(client.nb.cells) - 1, store_history=False)
+        client.nb.cells.pop()
+        cell.source = fill(cell.source, json.loads(helper.outputs[-1].text))
+
+
+def _refuse_trouble(cell: NotebookNode, name: str) -> None:
+    for output in cell.outputs:
+        if output.get("name") == "stderr":
+            raise InputError(f"{name}, cell {cell.id}, warns: {output.text}")
+        verdict: dict[str, Any] = output.get("metadata", {}).get("fairfold", {})
+        if verdict.get("verdict", "right") != "right":
+            raise InputError(f"{name}, cell {cell.id}: {output.data['text/plain']}")
+
+
+def _tidy(cell: NotebookNode, count: int) -> None:
+    cell.execution_count = count
+    varies = TIMING in cell.metadata.get("tags", ())
+    for output in cell.outputs:
+        if "execution_count" in output:
+            output.execution_count = count
+        # Without its kernel a widget shows an error; the picture beside it stays.
+        varies |= output.get("data", {}).pop(WIDGET, None) is not None
+    if varies:
+        cell.metadata.tags = [*cell.metadata.get("tags", ()), "nbval-ignore-output"]
+
+
+def _without_colours(text: str) -> str:
+    return re.sub(r"\x1b\[[\d;]*m", "", text)

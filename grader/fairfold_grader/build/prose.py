@@ -1,0 +1,50 @@
+"""Numbers in the prose: `{{ score:.2f }}` takes its value from the notebook's own run."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from nbformat import NotebookNode
+
+PLACEHOLDER = re.compile(r"\{\{ (.+?) \}\}", re.DOTALL)
+# Whole numbers up to 12 count things and name lessons; anything else may be a result.
+FIGURE = re.compile(r"(?<![\w.@#/-])(\d+(?:,\d{3})*(?:\.\d+)?)(%?)(?!\w)")
+LARGEST_COUNT = 12
+
+
+def print_values(fields: list[str], namespace: dict[str, Any], last_chance: bool) -> None:
+    """Run in the kernel: print each field as an f-string would, if its names exist by now."""
+    values = {}
+    for field in fields:
+        try:
+            text = eval(f"f'''{{{' '.join(field.split())}}}'''", namespace)
+        except NameError:
+            if last_chance:
+                raise
+        else:
+            values[field] = re.sub(r"^-(?=\d)", "−", text)
+    print(json.dumps(values))
+
+
+def fill(text: str, values: Mapping[str, str]) -> str:
+    return PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
+
+
+def typed_figures(notebook: NotebookNode) -> list[str]:
+    """Return numbers typed into the prose that no code cell holds, which could drift unseen.
+
+    Quiz questions are exempt: they may describe a made-up case.
+    """
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    constants = {float(n.replace("_", "")) for n in re.findall(r"\d[\d_]*(?:\.\d+)?", code)}
+    typed = []
+    for cell in notebook.cells:
+        if cell.cell_type != "markdown" or cell.id.startswith(("ask-", "answer-")):
+            continue
+        for digits, percent in FIGURE.findall(PLACEHOLDER.sub("", cell.source)):
+            number = float(digits.replace(",", ""))
+            counts = digits.isdigit() and not percent and number <= LARGEST_COUNT
+            if not counts and (round(number / 100, 9) if percent else number) not in constants:
+                typed.append(digits + percent)
+    return typed

@@ -1,0 +1,1 @@
+"""Declaring exercises and judging answers. Imports nothing: students' processes load it."""

@@ -1,0 +1,44 @@
+"""The parts that an exercise is declared from: cases, mistakes and rules."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from fairfold_grader.exercises.outcome import Outcome
+from fairfold_grader.exercises.probe import Call
+
+
+class Case:
+    """The arguments of one call, written as the call is: `Case(real, predicted, k=3)`.
+
+    watch: a table whose rows the recorder follows, for rules on method. Each row needs a
+        fractional value of its own.
+    then: applied to the result in the student's process, say to predict with a returned model.
+    truth: anything that the rules need. It never reaches the student's process.
+
+    All but `truth` is pickled for that process, so it cannot come from `fairfold_grader.lessons`.
+    """
+
+    def __init__(
+        self,
+        *args: Any,
+        watch: Any = None,
+        then: Callable[[Any], Any] | None = None,
+        truth: Any = None,
+        **kwargs: Any,
+    ) -> None:
+        self.call = Call(args, kwargs, watch, then)
+        self.args = args
+        self.truth = truth
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A usual wrong answer, as a function or a value, and what to tell a student who gives it."""
+
+    answer: Any
+    diagnosis: str
+
+
+# Returns what is wrong, or None. Students read it after grading, so it quotes no input.
+Rule = Callable[[Case, Outcome], str | None]

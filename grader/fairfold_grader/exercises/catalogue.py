@@ -1,0 +1,53 @@
+"""Find the lessons and their exercises."""
+
+import hashlib
+import importlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fairfold.errors import InputError
+from fairfold_grader.exercises.kinds import Exercise
+
+DECLARATIONS = Path(__file__).resolve().parent.parent / "lessons"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    exercises: tuple[Exercise, ...]
+
+    def find(self, name: str) -> Exercise | None:
+        return next((exercise for exercise in self.exercises if exercise.name == name), None)
+
+
+@cache
+def lesson_names() -> tuple[str, ...]:
+    # A module's name cannot start with a digit, hence the letter in front.
+    return tuple(sorted(path.stem[1:] for path in DECLARATIONS.glob("l[0-9][0-9]_*.py")))
+
+
+@cache
+def load_lesson(name: str) -> Lesson:
+    if name not in lesson_names():
+        raise InputError(f"There is no lesson {name!r}. Lessons: {', '.join(lesson_names())}.")
+    module = importlib.import_module(f"fairfold_grader.lessons.l{name}")
+    return Lesson(name, tuple(item for item in vars(module).values() if isinstance(item, Exercise)))
+
+
+def exercise_of(cell: Mapping[str, Any]) -> Exercise | None:
+    """Return the exercise behind an answer or test cell, or None for any other cell."""
+    match cell.get("metadata", {}).get("fairfold"):
+        case {"lesson": str(lesson), "exercise": str(name)} if lesson in lesson_names():
+            return load_lesson(lesson).find(name)
+    return None
+
+
+@cache
+def lesson_fingerprint(name: str) -> str:
+    """Return a digest that changes when the lesson's declarations or the way of judging do."""
+    sources = [DECLARATIONS / f"l{name}.py", *sorted(Path(__file__).parent.glob("*.py"))]
+    sources += sorted(DECLARATIONS.glob(f"*_{name}.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

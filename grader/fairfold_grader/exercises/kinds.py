@@ -1,0 +1,181 @@
+"""The four kinds of exercise. docs/authors.md shows how to declare each."""
+
+import inspect
+import re
+import string
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fairfold_grader.exercises.cases import Case, Mistake, Rule
+from fairfold_grader.exercises.matching import matches, misshapen
+from fairfold_grader.exercises.outcome import Outcome
+from fairfold_grader.exercises.probe import Call, Probe
+from fairfold_grader.exercises.quoting import quote
+from fairfold_grader.exercises.trial import WRONG_VALUE, FunctionJudge, Trial, expected_of
+from fairfold_grader.exercises.verdict import Verdict
+
+PRACTICE_SEED = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class FunctionExercise:
+    """The student writes the function `reference`, whose name and docstring are the stub.
+
+    `examples` lead the practice cases and are not graded. With `many_answers`, the `rules` alone
+    decide, and the result need not equal the reference's.
+    """
+
+    reference: Callable[..., Any]
+    points: float
+    cases: Callable[[np.random.Generator], Iterable[Case]]
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake]
+    examples: Sequence[Case] = ()
+    rules: Sequence[Rule] = ()
+    many_answers: bool = False
+    tolerance: float = 1e-6
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    def trial(self, seed: int | None = None) -> Trial:
+        """Prepare the check on the grading inputs of `seed`, or on the practice inputs."""
+        rng = np.random.default_rng(PRACTICE_SEED if seed is None else seed)
+        cases = [*(self.examples if seed is None else ()), *self.cases(rng)]
+        reference = None if self.many_answers else self.reference
+        return Trial(
+            Probe(self.name, tuple(case.call for case in cases)),
+            FunctionJudge(self.name, reference, cases, self.mistakes, self.rules, self.tolerance),
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumberExercise:
+    """The student sets a variable, named after `reference`, to a number or other plain value.
+
+    The reference's body is the solution. Its parameters, and those of mistakes, name variables
+    of the notebook; `given` supplies the same values for the check.
+    """
+
+    reference: Callable[..., Any]
+    points: float
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake]
+    given: Callable[[], Mapping[str, Any]] = dict
+    tolerance: float = 0.005
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    @cached_property
+    def expected(self) -> Any:
+        return self.value_of(self.reference)
+
+    @cached_property
+    def _given(self) -> Mapping[str, Any]:
+        return self.given()
+
+    @cached_property
+    def _mistaken(self) -> list[tuple[Any, str]]:
+        return [(self.value_of(mistake.answer), mistake.diagnosis) for mistake in self.mistakes]
+
+    def value_of(self, answer: Any) -> Any:
+        """Return the plain value of the reference or of a mistake."""
+        function = answer if callable(answer) else lambda: answer
+        wanted = inspect.signature(function).parameters
+        return expected_of(function, Call((), {name: self._given[name] for name in wanted}))
+
+    def trial(self, seed: int | None = None) -> Trial:
+        return Trial(Probe(self.name), self._judge)
+
+    def _judge(self, outcomes: list[Outcome]) -> Verdict:
+        value = outcomes[0].value
+        if matches(value, self.expected, self.tolerance):
+            return Verdict("right")
+        evidence = f"`{self.name}` is `{quote(value)}`."
+        for mistaken, diagnosis in self._mistaken:
+            if matches(value, mistaken, self.tolerance):
+                return Verdict("not_yet", evidence, diagnosis=diagnosis)
+        return Verdict("not_yet", evidence, self._finding(value))
+
+    def _finding(self, value: Any) -> str:
+        if value is None:
+            return "It holds no value. `print` shows a value but hands back None."
+        if isinstance(self.expected, float) and isinstance(value, list) and len(value) == 2:
+            return "That is two numbers. Python writes decimals with a point, not a comma."
+        if isinstance(value, float) and matches(value, self.expected, 10 * self.tolerance):
+            return "That is near, but not near enough. If you rounded, keep more decimals."
+        return misshapen(value, self.expected) or WRONG_VALUE
+
+
+@dataclass(frozen=True)
+class Option:
+    """One answer to a quiz question, and why it is right or wrong."""
+
+    text: str
+    explanation: str
+    right: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChoiceExercise:
+    """The student sets the variable `name` to the letter of the one right option."""
+
+    name: str
+    question: str
+    options: Sequence[Option]
+    points: float = 0.5
+    hints: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if sum(option.right for option in self.options) != 1:
+            raise ValueError(f"{self.name} needs exactly one right option")
+
+    @property
+    def lettered(self) -> dict[str, Option]:
+        return dict(zip(string.ascii_uppercase, self.options, strict=False))
+
+    @property
+    def expected(self) -> str:
+        return next(letter for letter, option in self.lettered.items() if option.right)
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return [Mistake(key, o.explanation) for key, o in self.lettered.items() if not o.right]
+
+    def trial(self, seed: int | None = None) -> Trial:
+        return Trial(Probe(self.name), self._judge)
+
+    def _judge(self, outcomes: list[Outcome]) -> Verdict:
+        value = outcomes[0].value
+        evidence = f"`{self.name}` is `{quote(value)}`."
+        text = value[0] if isinstance(value, list) and len(value) == 1 else value
+        letter = re.sub(r"[\s().]", "", text).upper() if isinstance(text, str) else None
+        if letter not in self.lettered:
+            letters = ", ".join(f'`"{key}"`' for key in self.lettered)
+            return Verdict("not_yet", evidence, f"Give one letter in quotes: {letters}.")
+        option = self.lettered[letter]
+        if option.right:
+            return Verdict("right", finding=option.explanation)
+        return Verdict("not_yet", evidence, diagnosis=option.explanation)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WrittenExercise:
+    """The student writes a few sentences, and the teacher marks them by the `rubric`."""
+
+    name: str
+    question: str
+    points: float
+    rubric: Sequence[str]
+    model_answer: str
+
+
+CheckedExercise = FunctionExercise | NumberExercise | ChoiceExercise
+Exercise = CheckedExercise | WrittenExercise

@@ -1,0 +1,112 @@
+"""Decide whether an answer means the same as the expected value, however it is written."""
+
+import math
+from typing import Any
+
+from fairfold_grader.exercises.plain import Labelled
+
+# 3.025 may be shown as 3.02 or 3.03, and floating point must not decide between them.
+EDGE = 1e-9
+
+
+def matches(answer: Any, expected: Any, tolerance: float) -> bool:
+    """Compare two decoded values. The expected one says whether order and labels matter."""
+    match expected:
+        case None:
+            return answer is None
+        case bool() | int() | float():
+            return _same_number(_single(answer), expected, tolerance)
+        case str():
+            return isinstance(_single(answer), str) and _key(_single(answer)) == _key(expected)
+        case set():
+            return isinstance(answer, list | set) and {*map(_key, answer)} == {*map(_key, expected)}
+        case dict():
+            return _same_mapping(answer, expected, tolerance)
+        case Labelled() if isinstance(answer, dict) or _same_labels(answer, expected):
+            return _same_mapping(answer, expected.as_dict(), tolerance)
+        case list():
+            return (
+                isinstance(answer, list)
+                and len(answer) == len(expected)
+                and all(matches(a, e, tolerance) for a, e in zip(answer, expected, strict=True))
+            )
+    return False
+
+
+def misshapen(answer: Any, expected: Any) -> str:
+    """Say how the answer's form differs from the one asked for, without giving any value away."""
+    if answer is None:
+        return "It gave None. A function hands back its result with `return`."
+    if isinstance(expected, int | float | str):
+        answer = _single(answer)
+    if isinstance(expected, dict | Labelled) and isinstance(answer, dict | Labelled):
+        named = isinstance(expected, dict) or isinstance(answer, dict)
+        if named and not _same_labels(answer, expected):
+            return "Its keys are not the ones that the exercise asks for."
+        return ""
+    if isinstance(expected, set) and isinstance(answer, list):
+        return ""
+    if _form(answer) != _form(expected):
+        return f"The exercise asks for {_form(expected)}, and this is {_form(answer)}."
+    if isinstance(expected, list) and len(answer) != len(expected):
+        return f"It holds too {'many' if len(answer) > len(expected) else 'few'} values."
+    if isinstance(answer, float) and math.isnan(answer):
+        return "It gave NaN, which is what dividing zero by zero or averaging nothing gives."
+    return ""
+
+
+def _form(value: Any) -> str:
+    forms: dict[Any, str] = {
+        int | float: "a number",
+        str: "text",
+        list: "a list of values",
+        set: "a set",
+        dict: "a dictionary or table",
+    }
+    return next((form for kind, form in forms.items() if isinstance(value, kind)), "something else")
+
+
+def _single(value: Any) -> Any:
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
+def _key(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return tuple(map(_key, value))
+    if isinstance(value, dict | set):
+        return repr(value)
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+def _same_number(answer: Any, expected: float, tolerance: float) -> bool:
+    if not isinstance(answer, int | float) or abs(answer) > 1e300 > abs(expected):
+        return False
+    if math.isnan(expected):
+        return math.isnan(answer)
+    if math.isclose(answer, expected, rel_tol=EDGE, abs_tol=tolerance + EDGE):
+        return True
+    # An answer rounded to two decimals or more is right if the rounding is.
+    return any(
+        round(answer, decimals) == answer and abs(answer - expected) <= 0.5 / 10**decimals + EDGE
+        for decimals in range(2, 7)
+    )
+
+
+def _labels(value: dict[Any, Any] | Labelled) -> set[Any]:
+    return set(map(_key, value.labels if isinstance(value, Labelled) else value))
+
+
+def _same_labels(answer: Any, expected: dict[Any, Any] | Labelled) -> bool:
+    return (
+        isinstance(answer, dict | Labelled)
+        and len(answer) == len(expected) == len(_labels(expected))
+        and _labels(answer) == _labels(expected)
+    )
+
+
+def _same_mapping(answer: Any, expected: dict[Any, Any], tolerance: float) -> bool:
+    if not _same_labels(answer, expected):
+        return False
+    pairs = zip(answer.labels, answer, strict=True) if isinstance(answer, list) else answer.items()
+    given = {_key(key): value for key, value in pairs}
+    return all(matches(given[_key(key)], value, tolerance) for key, value in expected.items())

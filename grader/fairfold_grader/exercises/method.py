@@ -1,0 +1,64 @@
+"""Rules on method: they read the recorded steps and name the leak.
+
+A rule accuses only on evidence. Rows that the recorder lost track of, as when a student scales
+by hand, are left to the comparison of results.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from fairfold_grader.exercises.cases import Case, Rule
+from fairfold_grader.exercises.outcome import Outcome
+from fairfold_grader.exercises.recording import Step
+
+
+def uses(steps: Sequence[Step], action: str) -> Iterator[tuple[Step, frozenset[int]]]:
+    """Yield each step of one action with the rows that its estimator was last fitted on."""
+    fitted: dict[int, frozenset[int]] = {}
+    for step in steps:
+        if step.action == "fit":
+            fitted[step.estimator] = step.rows
+        if step.action == action and step.rows:
+            yield step, fitted.get(step.estimator, frozenset())
+
+
+def scores_unseen_rows(case: Case, outcome: Outcome) -> str | None:
+    """Some prediction must be for held-out rows. A training score beside it does no harm."""
+    predictions = list(uses(outcome.steps, "predict"))
+    if predictions and all(step.rows & fitted for step, fitted in predictions):
+        return "Leak: the model was scored on rows that it had been fitted on."
+    return None
+
+
+def prepares_inside_folds(case: Case, outcome: Outcome) -> str | None:
+    """No scaler, imputer or selector may have been fitted on the rows that are then scored."""
+    fitted: dict[int, frozenset[int]] = {}
+    # For each role and row: the rows that its latest transformer had been fitted on.
+    prepared: dict[str, dict[int, frozenset[int]]] = {}
+    for step in outcome.steps:
+        seen = fitted.get(step.estimator, frozenset())
+        if step.action == "fit":
+            fitted[step.estimator] = step.rows
+        elif step.action == "transform":
+            prepared.setdefault(step.role, {}).update(dict.fromkeys(step.rows, seen))
+        elif seen and not step.rows & seen:
+            for role, rows in prepared.items():
+                if any(row in rows.get(row, ()) for row in step.rows):
+                    return f"Leak: the {role} saw the validation rows when it was fitted."
+    return None
+
+
+def opens_test_once(test_rows: Callable[[Case], Iterable[int]]) -> Rule:
+    """Nothing may be fitted on the test rows, and only one setting may be scored on them."""
+
+    def rule(case: Case, outcome: Outcome) -> str | None:
+        test = frozenset(test_rows(case))
+        touching = [step for step in outcome.steps if step.rows & test]
+        for step in touching:
+            if step.action == "fit":
+                return f"Leak: the {step.role} was fitted on test rows."
+        scored = {s.setting for s in touching if s.action == "predict" and "Dummy" not in s.kind}
+        if len(scored) > 1:
+            return "Leak: several candidates were scored on the test rows, which is tuning on them."
+        return None
+
+    return rule

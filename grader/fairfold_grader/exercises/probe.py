@@ -1,0 +1,70 @@
+"""The half of a check that runs beside the student's code. It observes and judges nothing."""
+
+import copy
+import io
+import warnings
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+from fairfold_grader.exercises.plain import TooLargeError, encode
+from fairfold_grader.exercises.recording import Step, recording
+
+MAX_MESSAGE = 300
+
+
+@dataclass(frozen=True)
+class Call:
+    """One call of the student's function. See `Case` for `watch` and `then`."""
+
+    args: tuple[Any, ...]
+    kwargs: Mapping[str, Any]
+    watch: Any = None
+    then: Callable[[Any], Any] | None = None
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Look at the variable `name` or, if there are `calls`, at what they return."""
+
+    name: str
+    calls: tuple[Call, ...] | None = None
+
+
+def observe(probe: Probe, namespace: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Return one observation for each call, or one of the variable, as JSON-able data."""
+    if probe.name not in namespace:
+        return [{"missing": True}]
+    answer = namespace[probe.name]
+    if probe.calls is None or answer is ...:
+        return [observe_call(lambda: answer, Call((), {}))]
+    return [observe_call(answer, call) for call in probe.calls]
+
+
+def observe_call(function: Callable[..., Any], call: Call) -> dict[str, Any]:
+    """Call `function` quietly on a copy of the arguments, and describe what happened."""
+    args, kwargs = copy.deepcopy((call.args, dict(call.kwargs)))
+    steps: list[Step]
+    try:
+        with redirect_stdout(_Sink()), redirect_stderr(_Sink()), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            with nullcontext([]) if call.watch is None else recording(call.watch) as steps:
+                result = function(*args, **kwargs)
+                if result is ...:
+                    return {"blank": True}
+                value = encode(result) if call.then is None else None
+            if call.then is not None:
+                value = encode(call.then(result))
+    except NotImplementedError:
+        return {"blank": True}
+    except TooLargeError:
+        return {"value": {"opaque": "too large to check"}, "steps": []}
+    except (Exception, SystemExit) as error:
+        return {"error": type(error).__name__, "message": str(error)[:MAX_MESSAGE]}
+    return {"value": value, "steps": [{**vars(step), "rows": sorted(step.rows)} for step in steps]}
+
+
+class _Sink(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)

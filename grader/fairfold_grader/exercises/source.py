@@ -1,0 +1,124 @@
+"""Derive the text of answer cells from the functions that declare an exercise."""
+
+import ast
+import builtins
+import inspect
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+from fairfold_grader.exercises.cases import Mistake
+from fairfold_grader.exercises.kinds import (
+    CheckedExercise,
+    ChoiceExercise,
+    Exercise,
+    FunctionExercise,
+    NumberExercise,
+    WrittenExercise,
+)
+
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+
+
+def stub_source(exercise: Exercise) -> str:
+    """Return what stands in the student's copy in place of the solution region."""
+    match exercise:
+        case FunctionExercise():
+            return "return ..."
+        case WrittenExercise():
+            return "*Double-click here and write your answer.*"
+    return f"{exercise.name} = ..."
+
+
+def solution_source(exercise: Exercise, marked: bool = False) -> str:
+    """Return a right answer cell; with `marked`, inside nbgrader's solution delimiters."""
+
+    def region(text: str) -> str:
+        return f"{BEGIN}\n{text}\n{END}" if marked else text
+
+    match exercise:
+        case FunctionExercise():
+            head, body = _split(exercise.reference, exercise.name)
+            return f"{head}\n{textwrap.indent(region(body), '    ')}"
+        case NumberExercise():
+            return region(_as_assignment(_split(exercise.reference, "")[1], exercise.name))
+        case ChoiceExercise():
+            return region(f'{exercise.name} = "{exercise.expected}"')
+    if not marked:
+        return exercise.model_answer
+    rubric = "\n".join(f"- {line}" for line in exercise.rubric)
+    # Comments hide the delimiters, which Markdown would show as headings.
+    return (
+        f"<!-- BEGIN SOLUTION -->\n\n{exercise.model_answer}\n\n"
+        f"**Rubric**\n\n{rubric}\n\n<!-- END SOLUTION -->"
+    )
+
+
+def mistake_source(exercise: CheckedExercise, mistake: Mistake) -> str:
+    """Return an answer cell that makes the mistake, with whatever it needs imported."""
+    match exercise:
+        case FunctionExercise():
+            return _standalone(mistake.answer, exercise.name)
+        case NumberExercise():
+            value = exercise.value_of(mistake.answer)
+            labelled = isinstance(exercise.expected, dict) and hasattr(value, "as_dict")
+            return f"{exercise.name} = {value.as_dict() if labelled else value!r}"
+    return f'{exercise.name} = "{mistake.answer}"'
+
+
+def _parse(function: Callable[..., Any]) -> tuple[ast.FunctionDef, list[str]]:
+    text = textwrap.dedent(inspect.getsource(function))
+    node = ast.parse(text).body[0]
+    if not isinstance(node, ast.FunctionDef):
+        raise TypeError(f"{function} must be written with def")
+    return node, text.splitlines()
+
+
+def _split(function: Callable[..., Any], name: str) -> tuple[str, str]:
+    """Return the signature, without annotations, with the docstring; and the body."""
+    node, lines = _parse(function)
+    for argument in ast.walk(node.args):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    head = [f"def {name}({ast.unparse(node.args)}):"]
+    first = node.body[0]
+    start = first.lineno - 1
+    if ast.get_docstring(node):
+        head += lines[start : first.end_lineno]
+        start = first.end_lineno or start
+    return "\n".join(head), textwrap.dedent("\n".join(lines[start:])).strip("\n")
+
+
+def _as_assignment(body: str, name: str) -> str:
+    before, found, result = f"\n{body}".rpartition("\nreturn ")
+    if not found:
+        raise ValueError(f"{name} must end in a return")
+    return f"{before}\n{name} = {result}".lstrip("\n")
+
+
+def _standalone(function: Callable[..., Any], name: str) -> str:
+    if not function.__module__.startswith("fairfold_grader.lessons"):
+        return _binding(name, function)
+    used = {
+        node.id
+        for statement in _parse(function)[0].body
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Name)
+    } - {*function.__code__.co_varnames, *function.__code__.co_cellvars, *vars(builtins)}
+    scope = function.__globals__
+    needs = [
+        _standalone(scope[key], key)
+        if inspect.isfunction(scope[key])
+        else _binding(key, scope[key])
+        for key in sorted(used & scope.keys())
+    ]
+    head, body = _split(function, name)
+    return "\n".join([*needs, head, textwrap.indent(body, "    ")])
+
+
+def _binding(name: str, value: Any) -> str:
+    if inspect.ismodule(value):
+        return f"import {value.__name__} as {name}"
+    if callable(value):
+        return f"from {value.__module__} import {value.__name__} as {name}"
+    return f"{name} = {value!r}"

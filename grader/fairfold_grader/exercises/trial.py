@@ -1,0 +1,121 @@
+"""The trusted half of a check: it holds the expected values and judges what a probe observed."""
+
+import builtins
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fairfold_grader.exercises.cases import Case, Mistake, Rule
+from fairfold_grader.exercises.matching import matches, misshapen
+from fairfold_grader.exercises.outcome import UNREADABLE, Outcome, read_outcome
+from fairfold_grader.exercises.probe import Call, Probe, observe_call
+from fairfold_grader.exercises.quoting import quote, quote_call
+from fairfold_grader.exercises.verdict import Verdict
+
+WRONG_VALUE = "That is not the expected result."
+WRONG_SHAPE = "The result does not have the form that the exercise asks for."
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Send `probe` to the answer, and give what comes back to `judge`."""
+
+    probe: Probe
+    judge_outcomes: Callable[[list[Outcome]], Verdict]
+
+    def judge(self, observation: Any) -> Verdict:
+        count = 1 if self.probe.calls is None else len(self.probe.calls)
+        listed = observation if isinstance(observation, list) else []
+        outcomes = [read_outcome(item) for item in listed[:count]]
+        if outcomes and outcomes[0].missing:
+            finding = f"`{self.probe.name}` was not defined when the check ran."
+            return Verdict("not_tried", finding=finding)
+        if outcomes and all(outcome.blank for outcome in outcomes):
+            return Verdict("not_tried")
+        return self.judge_outcomes(outcomes if len(listed) == count else [UNREADABLE] * count)
+
+
+def outcome_of(function: Callable[..., Any], call: Call) -> Outcome:
+    """Run a reference or a known mistake just as a student's answer is run."""
+    return read_outcome(observe_call(function, call))
+
+
+def expected_of(reference: Callable[..., Any], call: Call) -> Any:
+    outcome = outcome_of(reference, Call(call.args, call.kwargs, then=call.then))
+    if outcome.error:
+        raise RuntimeError(f"{reference.__name__} raised {outcome.error}: {outcome.message}")
+    return outcome.value
+
+
+@dataclass(frozen=True)
+class FunctionJudge:
+    name: str
+    reference: Callable[..., Any] | None  # None where the rules alone decide
+    cases: Sequence[Case]
+    mistakes: Sequence[Mistake]
+    rules: Sequence[Rule]
+    tolerance: float
+
+    def __call__(self, outcomes: list[Outcome]) -> Verdict:
+        for case, outcome in zip(self.cases, outcomes, strict=True):
+            if finding := self._fault(case, outcome):
+                diagnosis = next((m.diagnosis for m in self.mistakes if self._is(m, outcomes)), "")
+                if diagnosis and finding == WRONG_VALUE:
+                    finding = ""
+                return Verdict("not_yet", self._evidence(case, outcome), finding, diagnosis)
+        return Verdict("right")
+
+    def _fault(self, case: Case, outcome: Outcome) -> str:
+        if outcome.error:
+            return _raised(outcome)
+        if outcome.blank:
+            return "It still returns the dots for some inputs."
+        if outcome.value is None:
+            return misshapen(None, None)
+        if broken := self._broken_rule(case, outcome):
+            return broken
+        if self.reference is None:
+            return ""
+        expected = expected_of(self.reference, case.call)
+        if matches(outcome.value, expected, self.tolerance):
+            return ""
+        return misshapen(outcome.value, expected) or WRONG_VALUE
+
+    def _broken_rule(self, case: Case, outcome: Outcome) -> str:
+        try:
+            return next(filter(None, (rule(case, outcome) for rule in self.rules)), "")
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            # Rules are written for the form that was asked for, and an answer can have any.
+            return WRONG_SHAPE
+
+    def _is(self, mistake: Mistake, outcomes: list[Outcome]) -> bool:
+        """Whether the answer behaves like the mistake on every case."""
+        for case, outcome in zip(self.cases, outcomes, strict=True):
+            mistaken = outcome_of(mistake.answer, case.call)
+            if outcome.error or mistaken.error:
+                # One kind of error has many causes, so the message must agree too.
+                if (outcome.error, outcome.message) != (mistaken.error, mistaken.message):
+                    return False
+            elif not (
+                matches(outcome.value, mistaken.value, self.tolerance)
+                and self._broken_rule(case, outcome) == self._broken_rule(case, mistaken)
+            ):
+                return False
+        return True
+
+    def _evidence(self, case: Case, outcome: Outcome) -> str:
+        call = quote_call(self.name, case.call)
+        if outcome.error:
+            return f"`{call}` stopped with `{outcome.error}: {outcome.message.replace('`', '')}`."
+        if case.call.then is not None or outcome.blank:
+            return f"The check called `{call}`."
+        return f"`{call}` returned `{quote(outcome.value)}`."
+
+
+def _raised(outcome: Outcome) -> str:
+    if "ellipsis" in outcome.message:
+        return "It uses an answer that is still `...`. Finish that one first."
+    # A made-up class name could carry the grading inputs out to the feedback page.
+    known = getattr(builtins, outcome.error, None)
+    is_builtin = isinstance(known, type) and issubclass(known, BaseException)
+    return f"It raised `{outcome.error}`." if is_builtin else "It raised an error."

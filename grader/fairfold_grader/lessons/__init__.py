@@ -1,0 +1,1 @@
+"""One module of exercise declarations for each lesson. They hold the solutions."""

@@ -1,0 +1,1 @@
+"""Drawing. A figure takes computed data and knows nothing of widgets."""

@@ -1,0 +1,1 @@
+"""The labs and pictures of the lessons, one module for each lesson."""

@@ -1,0 +1,144 @@
+"""The frame that all labs share: controls above, readouts, then the picture."""
+
+import base64
+import functools
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+
+import ipywidgets as widgets
+from jinja2 import Template
+from matplotlib.figure import Figure
+
+from fairfold.figures.painter import Painter
+from fairfold.figures.style import course_style
+from fairfold.labs.controls import Control
+
+Parameters = ParamSpec("Parameters")
+Shown = TypeVar("Shown")
+
+PIXELS_WIDE = 860
+REMEMBERED_FRAMES = 128
+READOUTS = Template(
+    """<div class="fairfold-readouts" aria-live="polite"
+     style="display: flex; flex-wrap: wrap; gap: 4px 32px; line-height: 1.35; margin: 6px 0">
+{%- if error %}<strong role="alert">The lab could not draw this. {{ error }}</strong>{% endif %}
+{%- for label, value in readouts.items() %}
+<div><div style="color: var(--jp-ui-font-color2)">{{ label }}</div>
+<div style="font-size: 1.4em; font-variant-numeric: tabular-nums">{{ value }}</div></div>
+{%- endfor %}</div>""",
+    autoescape=True,
+)
+# JupyterLab can run a control's callback in another thread, and matplotlib is not thread-safe.
+DRAWING = threading.RLock()
+
+
+def unless_grading(make: Callable[Parameters, Shown]) -> Callable[Parameters, Shown | None]:
+    """Mark a lab or a picture: while a notebook is being graded, it computes nothing."""
+
+    @functools.wraps(make)
+    def guarded(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Shown | None:
+        if os.environ.get("NBGRADER_EXECUTION"):
+            return None
+        with DRAWING, course_style():
+            return make(*args, **kwargs)
+
+    return guarded
+
+
+@dataclass(frozen=True)
+class View:
+    """What goes with one drawing: a few labelled figures, and the picture in words."""
+
+    readouts: Mapping[str, str]
+    alt: str
+
+
+class Picture:
+    """A still figure with its alternative text."""
+
+    def __init__(self, figure: Figure, alt: str) -> None:
+        self.figure = figure
+        self.alt = alt
+        self.png = Painter(figure).png()
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        return _bundle(self.png, self.alt, self.alt)
+
+
+class Lab:
+    """Controls wired to a figure.
+
+    `blank()` makes the figure with all that never changes. `show(figure, **values)` draws the
+    rest and returns a `View`. `data` is what the lab computed, for a curious student to look at.
+    """
+
+    def __init__(
+        self,
+        controls: Sequence[Control],
+        blank: Callable[[], Figure],
+        show: Callable[..., View],
+        data: Any = None,
+    ) -> None:
+        self.controls, self.blank, self.show, self.data = controls, blank, show, data
+        self.figure = blank()
+        self.error = ""
+        self._painter = Painter(self.figure)
+        self._frame = functools.lru_cache(REMEMBERED_FRAMES)(self._draw)
+        self._inputs = {control.name: control.widget() for control in controls}
+        self._readouts = widgets.HTML()
+        self._image = widgets.Image(layout={"width": "100%", "margin": "0"})
+        self._box = widgets.VBox(
+            [
+                widgets.Box(list(self._inputs.values()), layout={"flex_flow": "row wrap"}),
+                self._readouts,
+                self._image,
+            ],
+            layout={"max_width": f"{PIXELS_WIDE}px"},
+        ).add_class("fairfold-lab")
+        self._refresh()
+        for widget in self._inputs.values():
+            widget.observe(self._on_change, "value")
+
+    def set(self, **values: Any) -> "Lab":
+        """Move controls, as a student would."""
+        for name, value in values.items():
+            self._inputs[name].value = value
+        return self
+
+    def _draw(self, **values: Any) -> tuple[View, bytes]:
+        with DRAWING, course_style():
+            self._painter.wipe()
+            view = self.show(self.figure, **values)
+            return view, self._painter.png()
+
+    def _refresh(self) -> None:
+        self.view, self.png = self._frame(**{n: w.value for n, w in self._inputs.items()})
+        with self._image.hold_sync():
+            self._image.value = self.png
+            # The Image widget has no alt attribute; screen readers fall back on the tooltip.
+            self._image.tooltip = self.view.alt
+        self._readouts.value = READOUTS.render(readouts=self.view.readouts)
+
+    def _on_change(self, _: Any) -> None:
+        # The browser sends a control's next value only when the kernel has finished with the
+        # last, and keeps just the newest meanwhile. Drawing right here is what prevents a queue.
+        self.error = ""
+        try:
+            self._refresh()
+        except Exception as error:
+            # JupyterLab would hide it in its log console.
+            self.error = f"{type(error).__name__}: {error}"
+            self._readouts.value = READOUTS.render(readouts={}, error=self.error)
+
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        readouts = "; ".join(f"{label}: {value}" for label, value in self.view.readouts.items())
+        data, metadata = _bundle(self.png, self.view.alt, readouts)
+        return {**self._box._repr_mimebundle_(), **data}, metadata
+
+
+def _bundle(png: bytes, alt: str, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
+    data = {"image/png": base64.b64encode(png).decode(), "text/plain": text}
+    return data, {"image/png": {"width": PIXELS_WIDE, "alt": alt}}
