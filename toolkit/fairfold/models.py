@@ -34,7 +34,7 @@ NO_PENALTY = 1e-8
 
 _CLASSIFIERS = {
     "baseline": DummyClassifier(),
-    "linear": RidgeClassifier(alpha=NO_PENALTY),
+    "linear": RidgeClassifier(alpha=NO_PENALTY, solver="svd"),
     "logistic": LogisticRegression(max_iter=1000),
     "naive Bayes": GaussianNB(),
     "kNN": KNeighborsClassifier(),
@@ -44,7 +44,7 @@ _CLASSIFIERS = {
 }
 _REGRESSORS = {
     "baseline": DummyRegressor(),
-    "linear": Ridge(alpha=NO_PENALTY),
+    "linear": Ridge(alpha=NO_PENALTY, solver="svd"),
     "kNN": KNeighborsRegressor(),
     "tree": DecisionTreeRegressor(random_state=0),
     "forest": RandomForestRegressor(random_state=0),
