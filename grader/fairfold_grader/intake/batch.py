@@ -1,0 +1,127 @@
+"""Take in zips, folders and notebooks: unpack, recognise, identify, file."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fairfold.errors import InputError
+from fairfold_grader.course.folder import Course
+from fairfold_grader.intake.filing import file_hand_in, finish_interrupted
+from fairfold_grader.intake.handins import Trend, hand_ins
+from fairfold_grader.intake.layouts import File, Sender, Sorted, sort_by_sender
+from fairfold_grader.intake.names import readable
+from fairfold_grader.intake.recognition import named_in, sight
+from fairfold_grader.intake.roster import Roster
+from fairfold_grader.intake.strays import Unplaced, keep_stray, origin_of, record_strays
+from fairfold_grader.intake.unpacking import Entry, Unpacker
+from fairfold_grader.repair import Template
+
+NO_STUDENT = "Nothing says whose it is. Put it in a folder named for the student."
+NO_LESSON = "It is no lesson of this course by its content or its name."
+
+
+@dataclass(frozen=True)
+class Intake:
+    placed: tuple[tuple[str, str], ...]  # student and assignment, changed or not
+    unplaced: tuple[Unplaced, ...]
+
+
+def take_in(
+    paths: Sequence[Path],
+    course: Course,
+    templates: Sequence[Template],
+    on_progress: Callable[[int, int], None] | None = None,
+) -> Intake:
+    """File the work under `paths` in the course. The caller holds the course's lock."""
+    finish_interrupted(course)
+    root, submitted = course.root.resolve(), course.submitted.resolve()
+    paths = [p for p in paths if p.resolve() != root and not p.resolve().is_relative_to(submitted)]
+    scratch = course.private / "unpacking"
+    shutil.rmtree(scratch, ignore_errors=True)
+    if not paths:
+        return Intake((), ())
+    scratch.mkdir(parents=True)
+    try:
+        # Everything is unpacked first, so that a refused zip leaves the course as it was.
+        unpacker = Unpacker(scratch, root)
+        listings = {path: unpacker.entries(path) for path in paths}
+        for path, entries in listings.items():
+            if not any(entry.name for entry in entries):
+                raise InputError(f"{path} holds no files.")
+        return _file_all(listings, course, scratch, templates, on_progress or (lambda *_: None))
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _file_all(
+    listings: dict[Path, list[Entry]],
+    course: Course,
+    scratch: Path,
+    templates: Sequence[Template],
+    on_progress: Callable[[int, int], None],
+) -> Intake:
+    total = sum(map(len, listings.values()))
+    sightings = {}
+    for done, entry in enumerate((e for entries in listings.values() for e in entries), start=1):
+        sightings[entry] = sight(entry, templates)
+        on_progress(done, total)
+    batches = {}
+    for path, entries in listings.items():
+        zipped = path.is_file() and path.suffix.lower() == ".zip"
+        home = path.resolve() if zipped or path.is_dir() else path.resolve().parent
+        batches[path] = sort_by_sender(entries, sightings, templates, readable(home.name), zipped)
+    overall = Trend.of({s: files for batch in batches.values() for s, files in batch.files.items()})
+
+    roster = Roster.read(course)
+    placed: dict[tuple[str, str], None] = {}
+    strays: dict[str, list[Unplaced]] = {}
+    for path, batch in batches.items():
+        left = [(entry, NO_STUDENT) for entry in batch.unowned]
+        for download, files in _downloads(batch):
+            trend = _trend(files, (path.name, *download), overall, templates)
+            work = {s: hand_ins(s, own, trend, templates) for s, own in files.items()}
+            lessons = {
+                sender: [hand_in.assignment for hand_in in found if not hand_in.out_of_place]
+                for sender, (found, _) in work.items()
+                if found
+            }
+            for sender, who in roster.identify(lessons).items():
+                for hand_in in work[sender][0]:
+                    file_hand_in(course, scratch, who, sender, hand_in, origin_of(path))
+                    placed[who.student, hand_in.assignment] = None
+            left += [(file.entry, NO_LESSON) for _, rest in work.values() for file in rest]
+        strays[origin_of(path)] = [
+            keep_stray(course, scratch, entry, reason, path, _label(path, entry))
+            for entry, reason in left
+        ]
+    record_strays(course, strays)
+    return Intake(tuple(sorted(placed)), tuple(s for found in strays.values() for s in found))
+
+
+def _downloads(batch: Sorted) -> Iterator[tuple[tuple[str, ...], dict[Sender, list[File]]]]:
+    """Split a batch that holds several of the LMS's downloads, such as one for each week."""
+    groups: dict[tuple[str, ...], dict[Sender, list[File]]] = {}
+    for sender, files in batch.files.items():
+        groups.setdefault(sender.download, {})[sender] = files
+    yield from groups.items()
+
+
+def _trend(
+    files: dict[Sender, list[File]],
+    names: tuple[str, ...],
+    overall: Trend,
+    templates: Sequence[Template],
+) -> Trend:
+    """Where no notebook is recognised, go by the download's name, and then by the other paths."""
+    trend = Trend.of(files)
+    if trend.usual:
+        return trend
+    if template := named_in(names, templates):
+        return Trend(frozenset([template.assignment]), frozenset())
+    return overall
+
+
+def _label(path: Path, entry: Entry) -> str:
+    name = readable(path.resolve().name)
+    return name if entry.parts == (name,) else "/".join((name, *entry.parts))

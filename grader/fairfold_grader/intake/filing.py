@@ -1,0 +1,212 @@
+"""Write a hand-in to `submitted/` and `originals/`, whole or not at all."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from dateutil import parser as dates
+
+from fairfold_grader.course.folder import Course
+from fairfold_grader.intake.handins import HandIn, shown
+from fairfold_grader.intake.layouts import File, Sender
+from fairfold_grader.intake.names import file_name, folded, short_digest
+from fairfold_grader.intake.receipts import Receipt, stored_receipt, write_receipt
+from fairfold_grader.intake.roster import Identity
+
+TIMESTAMP = "timestamp.txt"
+Layout = dict[tuple[str, ...], Path]
+
+
+def originals(course: Course) -> Path:
+    return course.root / "originals"
+
+
+def finish_interrupted(course: Course) -> None:
+    """Put back what a kill between the two renames of a replacement left aside."""
+    for aside in sorted(_aside(course).glob("*/*")):
+        home = course.submitted / aside.parent.name / aside.name
+        if not home.exists():
+            home.parent.mkdir(parents=True, exist_ok=True)
+            aside.rename(home)
+    shutil.rmtree(_aside(course), ignore_errors=True)
+
+
+def file_hand_in(
+    course: Course, scratch: Path, who: Identity, sender: Sender, hand_in: HandIn, origin: str
+) -> None:
+    home = course.submitted / who.student / hand_in.assignment
+    new = _receipt(who, sender, hand_in, origin)
+    kept = Path("originals", who.student, hand_in.assignment, new.digest)
+    as_given = _layout((file.parts, file) for file in hand_in.files)
+    if as_given and not (course.root / kept).exists():
+        move_in(_copied(as_given, scratch), course.root / kept)
+
+    old = stored_receipt(home)
+    if old and old.lms and (not new.lms or hand_in.out_of_place):
+        # A file that comes by another way is still that student's, and no less late.
+        new = replace(new, name=old.name, lms=old.lms, lms_id=old.lms_id, prefix=old.prefix)
+        new = replace(new, late=old.late)
+    if old and old.digest == new.digest:
+        # Canvas drops its flag when the teacher extends the deadline.
+        stale = new.modified < old.modified
+        same = replace(old, name=new.name, lms=new.lms, lms_id=new.lms_id, prefix=new.prefix)
+        same = same if stale else replace(same, late=new.late)
+        if same != old:
+            write_receipt(home, replace(same, modified=max(new.modified, old.modified)))
+        return
+    if reason := _reason_to_keep(home, old, new, hand_in):
+        old = old or Receipt(name=who.student)
+        note = f"Not graded, because {reason}: {kept.as_posix()}."
+        if as_given and note not in old.notes:
+            write_receipt(home, replace(old, notes=(*old.notes, note)))
+        return
+
+    if old and old.digest:
+        note = "This replaced an earlier hand-in, which is kept in originals/."
+        earlier = tuple(sorted({*old.earlier, old.digest} - {new.digest}))
+        notes = (*new.notes, note) if any(home.glob("[!.]*")) else new.notes
+        new = replace(new, earlier=earlier, notes=notes, doubt=old.doubt, placed_as=old.placed_as)
+    draft = _copied(_for_grading(sender, hand_in), scratch)
+    write_receipt(draft, new)
+    if home.exists():
+        _keep_if_changed(course, scratch, home)
+        move_in(home, _aside(course) / who.student / hand_in.assignment)
+    move_in(draft, home)
+    shutil.rmtree(_aside(course), ignore_errors=True)
+
+
+def move_in(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.rename(target)
+
+
+def content_digest(path: Path | None) -> str:
+    if path is None:
+        return ""
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _aside(course: Course) -> Path:
+    return course.private / "replaced"
+
+
+def _receipt(who: Identity, sender: Sender, hand_in: HandIn, origin: str) -> Receipt:
+    files = hand_in.files
+    dated = list(hand_in.notebooks.values()) or files
+    listing = sorted(f"{shown(file)} {content_digest(file.entry.path)}" for file in files)
+    refused = [f.entry.problem for f in hand_in.notebooks.values() if f.entry.problem]
+    left_out = [f.entry.problem for f in hand_in.others if f.entry.problem]
+    if not hand_in.notebooks:
+        refused, left_out = left_out, []
+    return Receipt(
+        name=sender.name,
+        late=any(file.late for file in files),
+        notes=(*hand_in.notes, *(f"Left out: {problem}" for problem in left_out[:5])),
+        lms=sender.lms,
+        lms_id=sender.lms_id,
+        prefix=sender.prefix,
+        problem=" ".join(refused[:5]),
+        doubt=who.doubt,
+        placed_as=who.student,
+        origin=origin,
+        digest=hashlib.sha256("\n".join(listing).encode("utf-8")).hexdigest()[:12],
+        modified=max((file.entry.modified for file in dated), default=0),
+        upload=max((file.upload for file in files), default=0),
+    )
+
+
+def _reason_to_keep(home: Path, old: Receipt | None, new: Receipt, hand_in: HandIn) -> str:
+    """Say why the work already in `home` stays, or return "" if the new hand-in replaces it."""
+    if not any(home.glob("*.ipynb")):
+        return "it is empty" if old and not hand_in.files else ""
+    if not hand_in.notebooks:
+        return "it holds no notebook"
+    if hand_in.out_of_place:
+        return "it came in the download for another lesson"
+    if not old:
+        return ""
+    if old.upload and new.upload and old.upload != new.upload:
+        older = new.upload < old.upload
+    elif new.digest in old.earlier:
+        older = not (new.origin == old.origin and new.modified > old.modified)
+    else:
+        older = 0 < new.modified < old.modified
+    return "it is older than the work already here" if older else ""
+
+
+def _keep_if_changed(course: Course, scratch: Path, home: Path) -> None:
+    """Keep a folder that was made or edited by hand, since no original holds that work."""
+    kept = originals(course) / home.parent.name / home.name
+    known = {content_digest(path) for path in kept.rglob("*") if path.is_file()}
+    present = sorted(
+        content_digest(path)
+        for path in home.rglob("*")
+        if path.is_file() and not path.is_symlink() and not path.name.startswith(".")
+    )
+    if not known.issuperset(present):
+        copy = Path(tempfile.mkdtemp(dir=scratch)) / "copy"
+        shutil.copytree(home, copy, symlinks=True)
+        move_in(copy, kept / f"by-hand-{short_digest(''.join(present))}")
+
+
+def _for_grading(sender: Sender, hand_in: HandIn) -> Layout:
+    """Put the notebooks under the teacher's names, and the other files where they expect them."""
+    placed = [((f"{name}.ipynb",), file) for name, file in hand_in.notebooks.items()]
+    folders = sorted((file.parts[:-1] for file in hand_in.notebooks.values()), key=len)[::-1]
+    beside, further = [], []
+    for file in hand_in.others:
+        folder = next((f for f in folders if file.parts[: len(f)] == f), None)
+        parts = file.parts[len(folder or ()) :]
+        if folded(file_name(parts[0])) == TIMESTAMP:
+            if _is_nbgraders_timestamp(sender, hand_in, file):
+                beside.append(((TIMESTAMP,), file))
+        else:
+            (further if folder is None else beside).append((parts, file))
+    return _layout([*placed, *beside, *further])
+
+
+def _is_nbgraders_timestamp(sender: Sender, hand_in: HandIn, file: File) -> bool:
+    """Trust the time that `nbgrader collect` wrote, but none that came through an LMS or a zip."""
+    path = file.entry.path
+    if sender.lms or file.entry.zip_depth or not path or path.parent.name != hand_in.assignment:
+        return False
+    try:
+        dates.parse(path.read_text(encoding="utf-8")[:100].strip(), ignoretz=True)
+    except (ValueError, OverflowError):
+        return False
+    return True
+
+
+def _layout(files: Iterable[tuple[tuple[str, ...], File]]) -> Layout:
+    """Give each file a safe path, apart from every other even where case does not count."""
+    layout: Layout = {}
+    is_file: dict[str, bool] = {}
+    for parts, file in files:
+        if not file.entry.path:
+            continue
+        # A path too long for Windows is cut down to the file's own name.
+        parts = parts if len("/".join(parts).encode("utf-8")) <= 160 else parts[-1:]
+        safe: tuple[str, ...] = ()
+        for depth, part in enumerate(parts, start=1):
+            last, name, number = depth == len(parts), file_name(part), len(layout)
+            while (key := folded("/".join((*safe, name)))) in is_file and (last or is_file[key]):
+                name, number = f"{number}-{file_name(part)}", number + 1
+            is_file[key] = last
+            safe = (*safe, name)
+        layout[safe] = file.entry.path
+    return layout
+
+
+def _copied(layout: Layout, scratch: Path) -> Path:
+    # A folder inside the temporary one, because that has the usual permissions.
+    draft = Path(tempfile.mkdtemp(dir=scratch)) / "draft"
+    draft.mkdir()
+    for parts, source in layout.items():
+        target = draft.joinpath(*parts)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, target)
+    return draft

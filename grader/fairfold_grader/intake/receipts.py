@@ -1,0 +1,90 @@
+"""What intake knows of one submission. It is kept in the submission's folder, and moves with it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from fairfold.errors import InputError
+from fairfold_grader.course.folder import Course
+
+RECEIPT = ".fairfold-receipt.json"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Receipt:
+    name: str
+    late: bool = False  # Canvas's flag
+    notes: tuple[str, ...] = ()
+    lms: str = ""
+    lms_id: str = ""
+    prefix: str = ""  # how Moodle's download begins this student's files
+    problem: str = ""  # why a file that was handed in is not in the folder
+    doubt: str = ""  # who else this may be; it holds until the teacher moves the folder
+    placed_as: str = ""
+    # The rest tells a later hand-in from an earlier one.
+    origin: str = ""
+    digest: str = ""
+    earlier: tuple[str, ...] = ()
+    modified: float = 0
+    upload: int = 0
+
+
+def read_receipt(course: Course, student: str, assignment: str) -> Receipt:
+    """Return the submission's receipt, or a plain one for a folder that was put there by hand."""
+    receipt = stored_receipt(course.submitted / student / assignment) or Receipt(name=student)
+    if receipt.doubt and receipt.placed_as == student:
+        return replace(receipt, notes=(*receipt.notes, receipt.doubt))
+    return receipt
+
+
+def student_names(course: Course) -> dict[str, str]:
+    """Return each student's name, as the LMS gave it where there is one."""
+    names: dict[str, str] = {}
+    for student, _, receipt in all_receipts(course):
+        if receipt.lms or student not in names:
+            names[student] = receipt.name
+    return names
+
+
+def all_receipts(course: Course) -> Iterator[tuple[str, str, Receipt]]:
+    for folder in sorted(course.submitted.glob("*/*")):
+        if folder.is_dir():
+            student = folder.parent.name
+            yield student, folder.name, stored_receipt(folder) or Receipt(name=student)
+
+
+def stored_receipt(folder: Path) -> Receipt | None:
+    record = read_record(folder / RECEIPT)
+    if "name" not in record:
+        return None
+    known = {field.name: record[field.name] for field in fields(Receipt) if field.name in record}
+    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in known.items()}
+    return Receipt(**values)
+
+
+def write_receipt(folder: Path, receipt: Receipt) -> None:
+    write_record(folder / RECEIPT, asdict(receipt))
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    try:
+        record = json.loads(path.read_bytes())
+        version = int(record["version"])
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged. Delete it and run the command again.") from error
+    if version > VERSION:
+        raise InputError(f"{path} was written by a newer Fairfold. Upgrade to read it.")
+    return record
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    # The leading "._" makes a draft that a kill leaves behind count as clutter.
+    draft = path.with_name(f"._{path.name}")
+    text = json.dumps({"version": VERSION, **record}, indent=1, ensure_ascii=False)
+    draft.write_text(text, encoding="utf-8")
+    draft.replace(path)

@@ -1,0 +1,93 @@
+"""Tell which notebook of which assignment a file is: by its content, and then by its name."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from fairfold_grader.intake.names import letters
+from fairfold_grader.intake.unpacking import Entry
+from fairfold_grader.repair.reading import SavedNotebook, Unreadable, read_notebook
+from fairfold_grader.repair.template import Template
+from fairfold_grader.repair.text import landmarks, lines_of
+
+# The share of a template's lines and grade ids that a notebook must hold to be taken for it.
+RECOGNISED = 0.2
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """What one notebook file turned out to be."""
+
+    template: Template | None
+    problem: str = ""  # why it cannot be read
+    untouched: bool = False
+
+
+def sight(entry: Entry, templates: Sequence[Template]) -> Sighting | None:
+    """Return None if the file neither is a notebook nor claims to be one."""
+    suffix = PurePosixPath(entry.name).suffix.lower()
+    # Browsers and mail programs rename what they take for plain text.
+    if not entry.name or suffix not in (".ipynb", ".json", ".txt", ""):
+        return None
+    try:
+        if not entry.path:
+            raise Unreadable(entry.problem)
+        saved = read_notebook(entry.path, entry.name)
+    except Unreadable as error:
+        if ".ipynb" not in entry.name.lower():
+            return None
+        return Sighting(named_in(entry.parts, templates), str(error))
+    template = recognise(saved, entry.parts, templates)
+    return Sighting(template, untouched=bool(template and is_untouched(saved, template)))
+
+
+def recognise(
+    saved: SavedNotebook, parts: Sequence[str], templates: Sequence[Template]
+) -> Template | None:
+    marks = {mark for cell in saved.cells for mark in (cell.grade_id, cell.id)}
+    marks.update(*(landmarks(cell.text) for cell in saved.cells))
+    shares = [len(marks & t.landmarks) / max(len(t.landmarks), 1) for t in templates]
+    best = max(shares, default=0)
+    if best < RECOGNISED:
+        return named_in(parts, templates) or _by_grade_ids(marks, templates)
+    # A teacher's own edition of a lesson reads much like the lesson, so the name decides.
+    close = [t for t, share in zip(templates, shares, strict=True) if share >= 0.9 * best]
+    return named_in(parts, close) or max(close, key=lambda t: len(marks & t.landmarks))
+
+
+def named_in(parts: Sequence[str], templates: Sequence[Template]) -> Template | None:
+    """Return the template that the file's name, or else its nearest folder's, names."""
+    for part in reversed(parts):
+        named = [t for t in templates if mention(t.name).search(part)]
+        if len(named) > 1:
+            path = "/".join(parts)
+            named = [t for t in named if mention(t.assignment).search(path)] or named
+            longest = max(len(t.name) for t in named)
+            named = [t for t in named if len(t.name) == longest]
+        named = named or [t for t in templates if letters(t.assignment) == letters(part)]
+        if len(named) == 1:
+            return named[0]
+    return None
+
+
+def mention(name: str) -> re.Pattern[str]:
+    """Match `01_metrics` in `Ann 01-Metrics (2)`, but not `ps1` in `ps10`."""
+    words = map(re.escape, re.findall(r"[^\W_]+", name) or [name])
+    return re.compile(rf"(?<![^\W_]){'[ _.-]?'.join(words)}(?![^\W_])", re.IGNORECASE)
+
+
+def is_untouched(saved: SavedNotebook, template: Template) -> bool:
+    given = {slot.given for slot in template.slots} | {()}
+    return all(lines_of(cell.text) in given for cell in saved.cells)
+
+
+def _by_grade_ids(marks: set[str], templates: Sequence[Template]) -> Template | None:
+    """Recognise a notebook whose prose was all deleted."""
+    found = [
+        template
+        for template in templates
+        if (ids := {slot.grade_id for slot in template.slots if slot.role == "answer"})
+        and len(ids & marks) > len(ids) / 2
+    ]
+    return found[0] if len(found) == 1 else None

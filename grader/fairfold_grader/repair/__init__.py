@@ -1,0 +1,15 @@
+"""Turn whatever a student saved into the notebook that the teacher's tests expect."""
+
+from fairfold_grader.repair.reading import NotHandedIn, Unreadable
+from fairfold_grader.repair.rebuild import Repaired, repair
+from fairfold_grader.repair.template import Template, make_template, read_template
+
+__all__ = [
+    "NotHandedIn",
+    "Repaired",
+    "Template",
+    "Unreadable",
+    "make_template",
+    "read_template",
+    "repair",
+]
