@@ -27,7 +27,7 @@ def originals(course: Course) -> Path:
 def finish_interrupted(course: Course) -> None:
     """Put back what a kill between the two renames of a replacement left aside."""
     for aside in sorted(_aside(course).glob("*/*")):
-        home = course.submitted / aside.parent.name / aside.name
+        home = course.folder("submitted", aside.parent.name, aside.name)
         if not home.exists():
             home.parent.mkdir(parents=True, exist_ok=True)
             aside.rename(home)
@@ -37,7 +37,7 @@ def finish_interrupted(course: Course) -> None:
 def file_hand_in(
     course: Course, scratch: Path, who: Identity, sender: Sender, hand_in: HandIn, origin: str
 ) -> None:
-    home = course.submitted / who.student / hand_in.assignment
+    home = course.folder("submitted", who.student, hand_in.assignment)
     new = _receipt(who, sender, hand_in, origin)
     kept = Path("originals", who.student, hand_in.assignment, new.digest)
     as_given = _layout((file.parts, file) for file in hand_in.files)
@@ -72,7 +72,7 @@ def file_hand_in(
     draft = _copied(_for_grading(sender, hand_in), scratch)
     write_receipt(draft, new)
     if home.exists():
-        _keep_if_changed(course, scratch, home)
+        _keep_if_changed(scratch, home, course.root / kept.parent)
         move_in(home, _aside(course) / who.student / hand_in.assignment)
     move_in(draft, home)
     shutil.rmtree(_aside(course), ignore_errors=True)
@@ -138,9 +138,8 @@ def _reason_to_keep(home: Path, old: Receipt | None, new: Receipt, hand_in: Hand
     return "it is older than the work already here" if older else ""
 
 
-def _keep_if_changed(course: Course, scratch: Path, home: Path) -> None:
+def _keep_if_changed(scratch: Path, home: Path, kept: Path) -> None:
     """Keep a folder that was made or edited by hand, since no original holds that work."""
-    kept = originals(course) / home.parent.name / home.name
     known = {content_digest(path) for path in kept.rglob("*") if path.is_file()}
     present = sorted(
         content_digest(path)

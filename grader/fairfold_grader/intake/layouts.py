@@ -89,7 +89,11 @@ def _from_lms(
         above, below = parts[:depth], parts[depth + 1 :]
         if found := _MOODLE.fullmatch(part):
             name = found["name"].strip()
-            sender = Sender(name, "moodle", found["id"] or "", found["prefix"], above)
+            # All plugins' files are one hand-in, whose feedback goes under the file plugin.
+            ending = "/" if found["file"] is None else "_" if found["file"] else "_/"
+            sender = Sender(
+                name, "moodle", found["id"] or "", f"{found['prefix']}file{ending}", above
+            )
             own = (found["file"], *below) if found["file"] else below or (part,)
             return sender, replace(file, parts=own)
         if above in canvas_folders and (found := _CANVAS.fullmatch(part)):

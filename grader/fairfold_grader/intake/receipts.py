@@ -34,7 +34,8 @@ class Receipt:
 
 def read_receipt(course: Course, student: str, assignment: str) -> Receipt:
     """Return the submission's receipt, or a plain one for a folder that was put there by hand."""
-    receipt = stored_receipt(course.submitted / student / assignment) or Receipt(name=student)
+    folder = course.folder("submitted", student, assignment)
+    receipt = stored_receipt(folder) or Receipt(name=student)
     if receipt.doubt and receipt.placed_as == student:
         return replace(receipt, notes=(*receipt.notes, receipt.doubt))
     return receipt
@@ -50,10 +51,8 @@ def student_names(course: Course) -> dict[str, str]:
 
 
 def all_receipts(course: Course) -> Iterator[tuple[str, str, Receipt]]:
-    for folder in sorted(course.submitted.glob("*/*")):
-        if folder.is_dir():
-            student = folder.parent.name
-            yield student, folder.name, stored_receipt(folder) or Receipt(name=student)
+    for student, assignment in course.submissions():
+        yield student, assignment, read_receipt(course, student, assignment)
 
 
 def stored_receipt(folder: Path) -> Receipt | None:

@@ -78,7 +78,9 @@ def make_template(
         names = names_defined(cell.text) if cell.cell_type == "code" else frozenset()
         text = cell.text
         if role == "answer":
-            text = handed_out.text if handed_out else _default_stub(cell)
+            text = (
+                handed_out.text if handed_out else _stub(cell, source["cells"][index]["metadata"])
+            )
             tests = (
                 c.text for c, r in zip(cells[index:], roles[index:], strict=True) if r == "test"
             )
@@ -131,8 +133,9 @@ def _grading(grading: Mapping[str, Any], cell_type: str, text: str) -> dict[str,
     return {**full, "cell_type": cell_type, "checksum": checksum(full, cell_type, text)}
 
 
-def _default_stub(cell: SavedCell) -> str:
-    code = cell.cell_type == "code"
-    stub = ["# YOUR CODE HERE", "raise NotImplementedError()"] if code else ["YOUR ANSWER HERE"]
+def _stub(cell: SavedCell, metadata: Mapping[str, Any]) -> str:
+    usual = "# YOUR CODE HERE\nraise NotImplementedError()"
+    usual = usual if cell.cell_type == "code" else "YOUR ANSWER HERE"
+    stub = metadata.get("fairfold", {}).get("stub", usual).split("\n")
     text, regions = _SOLUTION.subn(lambda m: "\n".join(m[1] + line for line in stub), cell.text)
     return text if regions else "\n".join(stub)

@@ -1,0 +1,40 @@
+"""`fairfold export`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Lms(StrEnum):
+    moodle = "moodle"
+    canvas = "canvas"
+
+
+def export(
+    lms: Annotated[Lms, typer.Argument(case_sensitive=False, help="Where the sheet is from.")],
+    file: Annotated[Path, typer.Argument(help="The grade sheet that you downloaded from it.")],
+    course: Annotated[Path, typer.Option(metavar="DIR", help="The course folder.")],
+    assignment: Annotated[
+        str | None, typer.Option(help="The lesson to export, if the sheet does not show it.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(help="The title of the column to fill, if it is not found.")
+    ] = None,
+) -> None:
+    """Fill in a copy of your Moodle or Canvas grade sheet, ready to upload."""
+    from fairfold_grader.course.folder import Course
+    from fairfold_grader.export.canvas import export_canvas
+    from fairfold_grader.export.moodle import export_moodle
+    from fairfold_grader.export.summary import summary
+    from fairfold_grader.export.works import read_works
+
+    graded = Course(course)
+    works = read_works(graded)
+    if lms is Lms.moodle:
+        done = export_moodle(file, graded, works, assignment, column)
+    else:
+        done = export_canvas(file, works, assignment, column)
+    for line in summary(done):
+        typer.echo(line)
