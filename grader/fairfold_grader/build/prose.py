@@ -11,6 +11,7 @@ PLACEHOLDER = re.compile(r"\{\{ (.+?) \}\}", re.DOTALL)
 # Whole numbers up to 12 count things and name lessons; anything else may be a result.
 FIGURE = re.compile(r"(?<![\w.@#/-])(\d+(?:,\d{3})*(?:\.\d+)?)(%?)(?!\w)")
 LARGEST_COUNT = 12
+DURATION = re.compile(r"Allow about (\d+) minutes")
 
 
 def print_values(fields: list[str], namespace: dict[str, Any], last_chance: bool) -> None:
@@ -42,7 +43,8 @@ def typed_figures(notebook: NotebookNode) -> list[str]:
     for cell in notebook.cells:
         if cell.cell_type != "markdown" or cell.id.startswith(("ask-", "answer-")):
             continue
-        for digits, percent in FIGURE.findall(PLACEHOLDER.sub("", cell.source)):
+        prose = DURATION.sub("", PLACEHOLDER.sub("", cell.source))
+        for digits, percent in FIGURE.findall(prose):
             number = float(digits.replace(",", ""))
             counts = digits.isdigit() and not percent and number <= LARGEST_COUNT
             if not counts and (round(number / 100, 9) if percent else number) not in constants:

@@ -20,7 +20,7 @@ class OpenLesson:
     name: str
 
     def check(self, exercise: str, answer: Any) -> None:
-        """Show whether `answer` is right and, if it is not, why. Under nbgrader, raise unless so."""
+        """Show whether `answer` is right and, if not, why. Under nbgrader, raise unless right."""
         # Fairfold's runner judges from outside this process, which cannot read the references.
         if os.environ.get("FAIRFOLD_RUNNER"):
             return

@@ -1,0 +1,25 @@
+"""`fairfold start`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fairfold_grader.student.folder import DEFAULT_FOLDER, copy_course
+
+
+def start(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="Where your notebooks live.")
+    ] = DEFAULT_FOLDER,
+    no_open: Annotated[
+        bool, typer.Option("--no-open", help="Print JupyterLab's address; open no browser.")
+    ] = False,
+) -> None:
+    """Copy the lessons to a folder and open them in JupyterLab. Your work is never overwritten."""
+    from fairfold_grader.student.jupyter import serve
+
+    copied = copy_course(folder)
+    typer.echo(f"Your course is in {folder.resolve()} ({copied} new files).")
+    typer.echo("Starting JupyterLab. Leave this window open, and press Ctrl+C here to stop.")
+    serve(folder, open_browser=not no_open)

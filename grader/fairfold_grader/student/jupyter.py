@@ -1,0 +1,40 @@
+"""Run JupyterLab on a student's folder."""
+
+import os
+import sys
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+
+from fairfold_grader.student.folder import blank_notebooks
+
+# They come with our dependencies, and their menus and warnings are of no use to a student.
+UNUSED_IN_BROWSER = ("@jupyter/nbgrader", "jupyterlab-jupytext")
+UNUSED_IN_SERVER = (
+    "jupyterlab_jupytext",
+    "nbgrader.server_extensions.assignment_list",
+    "nbgrader.server_extensions.course_list",
+    "nbgrader.server_extensions.formgrader",
+    "nbgrader.server_extensions.validate_assignment",
+)
+
+
+def serve(folder: Path, open_browser: bool) -> None:
+    """Serve until the student stops it, opening on the first lesson."""
+    page = {"page_config_data": {"disabledExtensions": dict.fromkeys(UNUSED_IN_BROWSER, True)}}
+    options = {
+        "ServerApp.root_dir": folder.resolve(),
+        "ServerApp.allow_root": True,
+        "ServerApp.jpserver_extensions": dict.fromkeys(UNUSED_IN_SERVER, False),
+        "ServerApp.tornado_settings": page,
+        "LabApp.open_browser": open_browser,
+        "LabApp.default_url": f"/lab/tree/{blank_notebooks()[0].name}",
+        # The course works offline: no news, update check or extension catalogue.
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+    }
+    # The kernel must be this Python, even if another one's kernel is registered as "python3".
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    LabApp.launch_instance(argv=[f"--{name}={value}" for name, value in options.items()])

@@ -1,0 +1,123 @@
+"""What must hold for every exercise of every lesson."""
+
+import importlib
+import itertools
+import json
+import pickle
+import re
+
+import pytest
+
+from fairfold_grader.exercises.catalogue import lesson_names, load_lesson
+from fairfold_grader.exercises.kinds import (
+    ChoiceExercise,
+    FunctionExercise,
+    NumberExercise,
+    WrittenExercise,
+)
+from fairfold_grader.exercises.probe import observe
+from fairfold_grader.exercises.seeds import grading_seed
+from fairfold_grader.exercises.source import mistake_source, solution_source, stub_source
+
+CODE = FunctionExercise | NumberExercise
+
+
+def every(kind):
+    found = [
+        pytest.param(name, exercise, id=f"{name}-{exercise.name}")
+        for name in lesson_names()
+        for exercise in load_lesson(name).exercises
+        if isinstance(exercise, kind)
+    ]
+    return pytest.mark.parametrize(("lesson", "exercise"), found)
+
+
+def seeds(exercise, count):
+    count = count if isinstance(exercise, FunctionExercise) else 1
+    return [grading_seed(b"test", f"student{n}", exercise.name) for n in range(count)]
+
+
+def judged(exercise, answer, seed=None):
+    """Judge as the runner does, across a boundary that only pickle and JSON cross."""
+    trial = exercise.trial(seed)
+    probe = pickle.loads(pickle.dumps(trial.probe))
+    return trial.judge(json.loads(json.dumps(observe(probe, {exercise.name: answer}))))
+
+
+def defined_by(source, name):
+    namespace = {}
+    exec(source, namespace)
+    return namespace[name]
+
+
+@every(CODE | ChoiceExercise)
+def test_the_reference_is_right(lesson, exercise):
+    answer = exercise.reference if isinstance(exercise, FunctionExercise) else exercise.expected
+    for seed in [None, *seeds(exercise, 2)]:
+        assert judged(exercise, answer, seed).state == "right"
+
+
+@every(CODE | ChoiceExercise)
+def test_a_blank_is_not_tried(lesson, exercise):
+    solution = solution_source(exercise, marked=True)
+    blank = re.sub("### BEGIN.*### END SOLUTION", stub_source(exercise), solution, flags=re.DOTALL)
+    for seed in [None, *seeds(exercise, 1)]:
+        assert judged(exercise, defined_by(blank, exercise.name), seed).state == "not_tried"
+
+
+@every(CODE | ChoiceExercise)
+def test_each_mistake_fails_with_its_own_diagnosis(lesson, exercise):
+    assert len({mistake.diagnosis for mistake in exercise.mistakes}) == len(exercise.mistakes)
+    for mistake in exercise.mistakes:
+        answer = defined_by(mistake_source(exercise, mistake), exercise.name)
+        for seed in [None, *seeds(exercise, 2)]:
+            verdict = judged(exercise, answer, seed)
+            assert (verdict.state, verdict.diagnosis) == ("not_yet", mistake.diagnosis)
+
+
+@every(FunctionExercise)
+def test_the_practice_answers_fail_at_grading(lesson, exercise):
+    practice = observe(exercise.trial().probe, {exercise.name: exercise.reference})
+    for seed in seeds(exercise, 5):
+        trial = exercise.trial(seed)
+        count = len(trial.probe.calls)
+        # Even with the reference's own recorded steps, in the right order or all the same.
+        replays = [
+            list(itertools.islice(itertools.cycle(practice), count)),
+            practice[-count:],
+            *([answer] * count for answer in practice),
+        ]
+        assert {trial.judge(replay).state for replay in replays} == {"not_yet"}
+
+
+@every(CODE)
+def test_an_independent_answer_passes_on_many_seeds(lesson, exercise):
+    answers = importlib.import_module(f"tests.lessons.answers.l{lesson}")
+    for seed in [None, *seeds(exercise, 12)]:
+        verdict = judged(exercise, getattr(answers, exercise.name), seed)
+        assert verdict.state == "right", verdict
+
+
+@every(CODE)
+def test_a_code_exercise_teaches(lesson, exercise):
+    assert len(exercise.hints) >= 2
+    assert len(exercise.mistakes) >= 2
+
+
+@every(FunctionExercise)
+def test_a_probe_needs_nothing_from_the_solutions(lesson, exercise):
+    assert b"fairfold_grader.lessons" not in pickle.dumps(exercise.trial(1).probe)
+
+
+@pytest.mark.parametrize("lesson", lesson_names())
+def test_a_lesson_has_its_share_of_each_kind(lesson):
+    exercises = load_lesson(lesson).exercises
+    code = [exercise for exercise in exercises if isinstance(exercise, CODE)]
+    quiz = [exercise for exercise in exercises if isinstance(exercise, ChoiceExercise)]
+    written = [exercise for exercise in exercises if isinstance(exercise, WrittenExercise)]
+    assert len(code) >= 3
+    assert len(quiz) >= 4
+    assert len({question.expected for question in quiz}) >= 3
+    assert len(written) == 1
+    assert len(written[0].rubric) >= 2
+    assert sum(e.points for e in code) > sum(e.points for e in exercises) / 2

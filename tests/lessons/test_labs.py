@@ -1,0 +1,79 @@
+"""Drive every control of every lab to its ends, and read the picture for faults."""
+
+import itertools
+import re
+
+import pytest
+from matplotlib.text import Text
+
+from fairfold.figures.style import course_style
+from fairfold.files import course_files
+from fairfold.labs.controls import Choice, Slider
+from fairfold.labs.frame import Lab
+from fairfold_grader.exercises.catalogue import lesson_names
+from tests.lessons.labs import every_lab, recipes
+
+
+def shown_texts(figure):
+    """Tick labels outside an axis's range exist, but are not drawn."""
+    unused = set()
+    for axes in figure.axes:
+        for axis in (axes.xaxis, axes.yaxis):
+            drawn = axis._update_ticks() if axes.axison and axis.get_visible() else []
+            for tick in {*axis.majorTicks, *axis.minorTicks} - {*drawn}:
+                unused |= {tick.label1, tick.label2}
+    texts = {text for text in figure.findobj(Text) if text.get_visible() and text.get_text()}
+    return [text for text in texts - unused if text.axes is None or text.axes.get_visible()]
+
+
+def label_faults(figure):
+    with course_style():
+        boxes = [(t.get_text(), Text.get_window_extent(t).padded(-1)) for t in shown_texts(figure)]
+    page = figure.bbox
+    clipped = [
+        text
+        for text, box in boxes
+        if not (page.contains(box.x0, box.y0) and page.contains(box.x1, box.y1))
+    ]
+    pairs = itertools.combinations(boxes, 2)
+    return clipped + [(a, b) for (a, first), (b, second) in pairs if first.overlaps(second)]
+
+
+def stops(control):
+    return (
+        control.values if isinstance(control, Choice) else [control.values[0], control.values[-1]]
+    )
+
+
+@pytest.mark.parametrize(("lesson", "name"), every_lab())
+def test_a_lab_draws_cleanly_at_every_end(lesson, name):
+    make, _ = recipes(lesson)[name]
+    lab = make()
+    assert label_faults(lab.figure) == []
+    if not isinstance(lab, Lab):
+        assert len(lab.alt) > 30
+        return
+    start = {control.name: control.start for control in lab.controls}
+    first = lab.png
+    for control in lab.controls:
+        pictures = set()
+        for value in stops(control):
+            lab.set(**{**start, control.name: value})
+            assert (lab.error, label_faults(lab.figure)) == ("", []), (control.name, value)
+            pictures.add(lab.png)
+        assert len(pictures) > 1, f"{control.name} changes nothing"
+    ends = [(control.values[0], control.values[-1]) for control in lab.controls]
+    corners = itertools.product(*ends) if len(ends) <= 3 else zip(*ends, strict=True)
+    for corner in corners:
+        lab.set(**dict(zip(start, corner, strict=True)))
+        assert (lab.error, label_faults(lab.figure)) == ("", []), corner
+        assert len(lab.view.alt) > 30
+        assert not re.search(r"\b(nan|inf)\b", " ".join(lab.view.readouts.values()))
+    assert lab.set(**start).png == first
+    assert all(len(c.values) > 1 for c in lab.controls if isinstance(c, Slider))
+
+
+@pytest.mark.parametrize("lesson", lesson_names())
+def test_every_lab_of_a_lesson_is_tested(lesson):
+    script = (course_files() / "solutions" / "src" / f"{lesson}.py").read_text(encoding="utf-8")
+    assert set(re.findall(r"\blabs\.(\w+)\(", script)) == set(recipes(lesson))
