@@ -17,6 +17,7 @@ from fairfold.errors import InputError
 
 Step = Literal["source", "release", "submitted", "autograded", "feedback"]
 CONFIG_NAME = "nbgrader_config.py"
+TIMESTAMP = "timestamp.txt"
 
 
 @dataclass(frozen=True)

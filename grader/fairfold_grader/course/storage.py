@@ -42,6 +42,11 @@ def digest(*parts: Any) -> str:
     return total.hexdigest()[:32]
 
 
+def content_digest(content: bytes) -> str:
+    """Return what `file_digest` gives for a file with this content."""
+    return hashlib.sha256(content).hexdigest()[:32]
+
+
 def file_digest(path: Path) -> str:
     """Fingerprint a file's content, or return "" if there is no such file."""
     if not path.is_file():

@@ -1,0 +1,44 @@
+"""What nbgrader's metadata says about a cell, for notebooks held as plain JSON."""
+
+from typing import Any
+
+Cell = dict[str, Any]
+Notebook = dict[str, Any]
+
+
+def flags(cell: Cell) -> dict[str, Any]:
+    return cell["metadata"].get("nbgrader", {})
+
+
+def grade_id(cell: Cell) -> str | None:
+    """Return the cell's name in the gradebook, if it has a place there."""
+    found = flags(cell)
+    has_role = any(found.get(role) for role in ("grade", "solution", "locked", "task"))
+    return found.get("grade_id") if has_role else None
+
+
+def is_answer(cell: Cell) -> bool:
+    return bool(flags(cell).get("solution"))
+
+
+def is_task(cell: Cell) -> bool:
+    return bool(flags(cell).get("task"))
+
+
+def earns_points(cell: Cell) -> bool:
+    return bool(flags(cell).get("grade")) or is_task(cell)
+
+
+def is_test(cell: Cell) -> bool:
+    """Tell whether the cell is scored by running it. Other cells with points are marked by hand."""
+    graded = bool(flags(cell).get("grade"))
+    return graded and cell["cell_type"] == "code" and not is_answer(cell)
+
+
+def points(cell: Cell) -> float:
+    return float(flags(cell)["points"])
+
+
+def address(notebook: str, cell: str) -> str:
+    """Name a cell within its assignment."""
+    return f"{notebook}/{cell}"

@@ -1,0 +1,143 @@
+"""nbgrader's gradebook, and the three tables that Fairfold adds to it.
+
+Our records share the database so that one transaction holds a submission's scores and the record
+of what they were computed from. nbgrader's `Gradebook` class commits after every change, so the
+tables are used directly.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import sqlalchemy as sql
+from nbgrader.api import Base
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import Column, Connection
+
+from fairfold.errors import InputError
+from fairfold_grader.course.folder import Course
+
+_tables = Base.metadata.tables
+COURSE = _tables["course"]
+ASSIGNMENT = _tables["assignment"]
+NOTEBOOK = _tables["notebook"]
+CELL = _tables["base_cell"]
+GRADE_CELL = _tables["grade_cells"]
+SOLUTION_CELL = _tables["solution_cells"]
+TASK_CELL = _tables["task_cells"]
+SOURCE_CELL = _tables["source_cell"]
+STUDENT = _tables["student"]
+SUBMISSION = _tables["submitted_assignment"]
+SUBMITTED_NOTEBOOK = _tables["submitted_notebook"]
+GRADE = _tables["grade"]
+COMMENT = _tables["comment"]
+
+_ours = sql.MetaData()
+RECORD = sql.Table(
+    "fairfold_record",
+    _ours,
+    Column("assignment", sql.String(128), primary_key=True),
+    Column("student", sql.String(128), primary_key=True),
+    Column("submission_id", sql.String(32), nullable=False),
+    Column("present", sql.Boolean, nullable=False),  # its folder was there at the last run
+    Column("receipt", sql.JSON, nullable=False),
+    Column("grading", sql.JSON, nullable=False),
+)
+EARLIER_MARK = sql.Table(
+    "fairfold_earlier_mark",
+    _ours,
+    Column("id", sql.Integer, primary_key=True),
+    Column("submission_id", sql.String(32), nullable=False, index=True),
+    Column("cell", sql.String(260), nullable=False),
+    Column("answer", sql.String(32), nullable=False),  # a digest of the answer that was marked
+    Column("manual_score", sql.Float),
+    Column("extra_credit", sql.Float),
+    Column("manual_comment", sql.Text),
+)
+DEADLINE = sql.Table(
+    "fairfold_deadline",
+    _ours,
+    Column("assignment", sql.String(128), primary_key=True),
+    Column("zone", sql.String(64)),  # to show the due time in; nbgrader keeps it in UTC
+    Column("percent", sql.Float),
+    Column("daily", sql.Boolean),
+)
+
+
+def database_url(course: Course) -> sql.URL:
+    url = sql.make_url(course.setting("db_url", "") or "sqlite:///gradebook.db")
+    if url.get_backend_name() == "sqlite" and url.database:
+        return url.set(database=str(course.root / url.database))
+    return url
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[Connection]:
+    """Connect to the course's gradebook, and create the tables that it lacks."""
+    url = database_url(course)
+    patience = {"timeout": 60} if url.get_backend_name() == "sqlite" else {}
+    engine = sql.create_engine(url, connect_args=patience)
+    try:
+        with engine.connect() as book:
+            _create_tables(book)
+            yield book
+    except sql.exc.DatabaseError as error:
+        if isinstance(error, sql.exc.IntegrityError | sql.exc.ProgrammingError):
+            raise
+        raise InputError(
+            f"The gradebook {url.database} cannot be used: {error.orig}. If an older nbgrader "
+            "made it, back it up and run `nbgrader db upgrade`."
+        ) from error
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def transaction(book: Connection) -> Iterator[None]:
+    """Read and change the gradebook as one step, which a mark saved in formgrader cannot split."""
+    book.rollback()
+    with book.begin():
+        if book.dialect.name == "sqlite":
+            book.exec_driver_sql("BEGIN IMMEDIATE")
+        yield
+
+
+def _create_tables(book: Connection) -> None:
+    present = set(sql.inspect(book).get_table_names())
+    if present >= {*_tables, *_ours.tables}:
+        return
+    with transaction(book):
+        Base.metadata.create_all(book)
+        _ours.create_all(book)
+        if not present:
+            # nbgrader asks a subprocess for this version, which is slow and needs alembic on PATH.
+            from alembic.runtime.migration import MigrationContext
+            from alembic.script import ScriptDirectory
+
+            MigrationContext.configure(book).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+
+
+def rows(book: Connection, table: sql.Table, **equal: Any) -> list[sql.Row]:
+    return list(book.execute(table.select().filter_by(**equal)))
+
+
+def row(book: Connection, table: sql.Table, **equal: Any) -> sql.Row | None:
+    return next(iter(rows(book, table, **equal)), None)
+
+
+def put(book: Connection, table: sql.Table, key: dict[str, Any], **values: Any) -> sql.Row:
+    """Create or update the row with this key, and return it. An equal row is not written."""
+    old = row(book, table, **key)
+    if old is None:
+        book.execute(table.insert(), {**key, **values})
+    elif any(getattr(old, name) != value for name, value in values.items()):
+        book.execute(table.update().filter_by(**key).values(**values))
+    else:
+        return old
+    return rows(book, table, **key)[0]
+
+
+def update_each(book: Connection, table: sql.Table, changes: list[dict[str, Any]]) -> None:
+    """Update many rows in one statement. Each change names its row's id as `row`."""
+    if changes:
+        book.execute(table.update().where(table.c.id == sql.bindparam("row")), changes)

@@ -1,0 +1,46 @@
+"""What Fairfold remembers about a graded submission, beside nbgrader's own rows."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from fairfold.errors import InputError
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One cell that earns points. `score` is None where only the teacher can give it."""
+
+    address: str
+    id: str
+    written: bool
+    score: float | None
+    state: Literal["right", "not_yet", "not_tried", "needs_marking"]
+    answer: str
+    section: str
+    commented: list[str]  # the addresses of the cells whose comments belong to it
+    finding: str = ""
+    diagnosis: str = ""
+
+
+@dataclass
+class Grading:
+    fingerprint: str  # of the files, the assignment and the secret that gave this result
+    outcome: Literal["read", "unreadable", "missing"] = "read"
+    exercises: list[Scored] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)  # address -> digest of the answer
+    repairs: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    limits_hit: dict[str, float] = field(default_factory=dict)  # all caps, if a cell was stopped
+    autograded: dict[str, str] = field(default_factory=dict)  # notebook -> digest of its file
+
+    def to_json(self) -> dict[str, Any]:
+        return {"version": VERSION, **asdict(self)}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Grading":
+        if stored["version"] > VERSION:
+            raise InputError("A newer Fairfold graded this course. Upgrade Fairfold to open it.")
+        fields = {name: value for name, value in stored.items() if name != "version"}
+        return cls(**{**fields, "exercises": [Scored(**item) for item in stored["exercises"]]})
