@@ -1,0 +1,130 @@
+"""The parent of a student's process: passes its replies on, holds it to the limits, cleans up.
+
+It runs no student code and is a process of its own, so it still does its work when the student's
+interpreter is stuck or the grading process has been killed.
+"""
+
+import os
+import queue
+import shutil
+import stat
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from fairfold_grader.runner import wire
+from fairfold_grader.runner.stops import Stop, stop_for_exit
+from fairfold_grader.runner.usage import Scratch, breach
+
+POLL_SECONDS = 0.1
+# An interrupted cell has this long to give up before its process is killed.
+GRACE_SECONDS = 2
+START_SECONDS = 300
+
+
+@dataclass(frozen=True)
+class Ward:
+    """The student's process. `exit_code` gives None while it runs."""
+
+    replies: IO[bytes]
+    exit_code: Callable[[], int | None]
+    family: Callable[[], list[psutil.Process]]
+
+
+def keep(
+    ward: Ward, header: wire.Header, scratch: Scratch, orders: IO[bytes], replies: IO[bytes]
+) -> None:
+    """Write a line to `replies` for each cell, until the last or until the process must go."""
+    lines: queue.Queue[bytes] = queue.Queue(maxsize=2)
+    abandoned = threading.Event()
+
+    def listen() -> None:
+        while (line := ward.replies.readline(wire.max_line_bytes(header.limits))).endswith(b"\n"):
+            lines.put(line)
+        lines.put(line)
+
+    def watch_grader() -> None:
+        with suppress(OSError):
+            orders.read(1)
+        abandoned.set()
+
+    def next_line(seconds: float, too_late: Stop) -> bytes | Stop:
+        nonlocal next_poll
+        deadline = time.monotonic() + seconds
+        while not abandoned.is_set():
+            try:
+                line = lines.get(timeout=max(0, next_poll - time.monotonic()))
+            except queue.Empty:
+                line = b""
+            else:
+                if line:
+                    return line if line.endswith(b"\n") else Stop.OUTPUT
+                next_poll = time.monotonic() + POLL_SECONDS / 20
+                continue
+            next_poll = time.monotonic() + POLL_SECONDS
+            if (code := ward.exit_code()) is not None:
+                # What it said before it went may still be on its way.
+                with suppress(queue.Empty):
+                    if listener.is_alive() or not lines.empty():
+                        line = lines.get(timeout=5 * POLL_SECONDS)
+                return line if line.endswith(b"\n") else stop_for_exit(code)
+            if stop := breach(header, ward.family(), scratch):
+                return stop
+            if time.monotonic() > deadline:
+                return too_late
+        raise BrokenPipeError
+
+    next_poll = time.monotonic() + POLL_SECONDS
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
+    with suppress(ConnectionError):
+        first = next_line(START_SECONDS, Stop.TIME)
+        if isinstance(first, Stop):
+            first = wire.line({"failure": f"its process stopped before the first cell ({first})"})
+        replies.write(first)
+        replies.flush()
+        # Until now `orders` was the student's process's to read.
+        threading.Thread(target=watch_grader, daemon=True).start()
+        end = time.monotonic() + header.seconds
+        for _ in range(header.cells if first == wire.READY else 0):
+            left, allowed = end - time.monotonic(), header.limits.cell_seconds + GRACE_SECONDS
+            said = next_line(min(left, allowed), Stop.TIME if allowed < left else Stop.TOTAL_TIME)
+            stopped = isinstance(said, Stop)
+            replies.write(wire.line({"stop": said, "last": True}) if stopped else said)  # type: ignore[arg-type]
+            replies.flush()
+            if stopped:
+                return
+
+
+def kill_all(family: Callable[[], list[psutil.Process]]) -> None:
+    """Kill until nobody is left, since a process may fork between the listing and its death."""
+    deadline = time.monotonic() + 10
+    while (processes := family()) and time.monotonic() < deadline:
+        for process in processes:
+            with suppress(psutil.Error):
+                process.kill()
+        psutil.wait_procs(processes, timeout=1)
+
+
+@contextmanager
+def temporary_scratch(parent: str | None) -> Iterator[Scratch]:
+    """Give a scratch folder on disk, and remove it whatever permissions were left on it."""
+    root = Path(tempfile.mkdtemp(prefix="fairfold-", dir=parent)).resolve()
+    try:
+        yield Scratch(root)
+    finally:
+        for folder, folders, files in os.walk(root):
+            # Only on Windows does a read-only file resist removal.
+            for name in folders + files * (sys.platform == "win32"):
+                if not (path := Path(folder, name)).is_symlink():
+                    with suppress(OSError):
+                        path.chmod(stat.S_IRWXU)
+        shutil.rmtree(root, ignore_errors=True)

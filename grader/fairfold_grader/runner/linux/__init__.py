@@ -1,0 +1,1 @@
+"""Isolation on Linux: namespaces, Landlock and seccomp, each used if the kernel allows it."""

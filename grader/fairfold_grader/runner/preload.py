@@ -1,0 +1,71 @@
+"""What is imported and exercised before any student's clock starts."""
+
+import importlib
+import pkgutil
+import re
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fairfold_grader.runner.shell import Shell
+
+_SCIKIT_LEARN = (
+    "cluster compose datasets decomposition dummy ensemble feature_selection impute linear_model "
+    "metrics model_selection naive_bayes neighbors neural_network pipeline preprocessing svm tree"
+)
+LIBRARIES = {
+    "numpy": ["numpy", "numpy.random", "numpy.testing"],
+    "pandas": ["pandas"],
+    "scipy": ["scipy.stats"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib_inline.backend_inline"],
+    "sklearn": [f"sklearn.{name}" for name in _SCIKIT_LEARN.split()],
+    "ipywidgets": ["ipywidgets"],
+}
+EXERCISES = ["fairfold_grader.exercises.probe", "fairfold_grader.exercises.checking"]
+
+# Each line loads or compiles something on first use. Nothing here may start a thread, an event
+# loop or OpenMP, which do not survive a fork, or change a setting that a notebook could see.
+REHEARSAL = """
+import io, numpy as np, pandas as pd, matplotlib.pyplot as plt
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_absolute_error
+frame = pd.read_csv(io.StringIO("a,b,c\\n1,2.5,x\\n2,3.5,y\\n3,5.5,x"))
+display(frame.describe().round(2), frame.groupby("c")["b"].mean(), np.arange(3.0), [{1: 2.0}])
+model = LinearRegression().fit(frame[["a"]], frame["b"])
+print(frame, mean_absolute_error(frame["b"], model.predict(frame[["a"]])))
+display(model)
+frame.plot(x="a", y="b", title="t")
+"""
+
+
+def everything(shell: "Shell") -> None:
+    """Prepare the warm process, from which every student's is forked."""
+    for modules in LIBRARIES.values():
+        _load(modules)
+    _load(["unittest.mock", *EXERCISES])
+    toolkit = importlib.import_module("fairfold")
+    found = pkgutil.walk_packages(toolkit.__path__, "fairfold.", onerror=lambda _: None)
+    _load([module.name for module in found if not module.name.startswith("fairfold.compar")])
+    for source in (REHEARSAL, "1 / 0"):
+        shell.run(source)
+    shell.reset()
+
+
+def for_cells(cells: Sequence[str | bytes]) -> None:
+    """Import what the cells seem to use, so that a fresh process has a fork's time for them."""
+    text = "\n".join(cell for cell in cells if isinstance(cell, str))
+    imported = set(re.findall(r"^\s*(?:import|from)\s+(\w+)", text, flags=re.MULTILINE))
+    for name, modules in LIBRARIES.items():
+        if imported & {name, "fairfold"}:
+            _load(modules)
+    if any(isinstance(cell, bytes) for cell in cells):
+        _load(EXERCISES[:1])
+
+
+def _load(modules: Sequence[str]) -> None:
+    for name in modules:
+        if name not in sys.modules:
+            with suppress(Exception):  # The cell that needs it will show what is wrong.
+                importlib.import_module(name)

@@ -1,0 +1,150 @@
+"""An IPython shell that behaves as a Jupyter kernel does, with no sockets and no front end."""
+
+import builtins
+import codecs
+import getpass
+import subprocess
+import sys
+import traceback
+from contextlib import nullcontext
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+import comm
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import StdinNotImplementedError, UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from fairfold_grader.runner.outputs import Outputs, Stream
+
+MAX_FRAMES = 20
+OUTPUTS = Outputs()
+
+
+class _Values(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        OUTPUTS.result(format_dict, md_dict, self.prompt_count)
+
+
+class _Displays(DisplayPublisher):
+    def publish(self, data: Any, metadata: Any = None, *_: Any, **options: Any) -> None:  # type: ignore[override]
+        display_id = (options.get("transient") or {}).get("display_id")
+        OUTPUTS.display(data, metadata, display_id, options.get("update", False))
+
+    def clear_output(self, wait: bool = False) -> None:
+        OUTPUTS.clear(wait)
+
+
+class _Comm(comm.base_comm.BaseComm):
+    """A widget's line to the front end. Only an Output widget's capturing has any effect."""
+
+    def publish_msg(self, msg_type: str, data: Any = None, *_: Any, **__: Any) -> None:  # type: ignore[override]
+        state = data.get("state") if isinstance(data, dict) else None
+        if isinstance(state, dict) and "msg_id" in state:
+            (OUTPUTS.captors.add if state["msg_id"] else OUTPUTS.captors.discard)(self.comm_id)
+
+
+class Shell(InteractiveShell):
+    """Sends everything that a cell shows to `OUTPUTS`."""
+
+    # Libraries look for this to learn that they are in a notebook.
+    kernel = SimpleNamespace(get_parent=lambda: {"header": {"msg_id": "cell"}})
+
+    def run(self, source: str) -> tuple[str, str] | None:
+        """Run a cell, and return the name and message of the exception that ended it, if any."""
+        self._shown: BaseException | None = None
+        result = self.run_cell(source, store_history=True)
+        error = result.error_before_exec or result.error_in_exec
+        if error is None:
+            return None
+        if error is not self._shown:
+            self.showtraceback((type(error), error, None))
+        traceback.clear_frames(error.__traceback__)
+        error.__traceback__ = self._shown = None
+        return type(error).__name__, _message(error)
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        """Record the exception plainly: IPython's coloured report takes a tenth of a second."""
+        kind, error, trace = exc_tuple or sys.exc_info()
+        if error is None:
+            return
+        if isinstance(error, UsageError):
+            self.show_usage_error(error)
+        while trace and trace.tb_frame.f_globals.get("__name__", "").startswith("IPython."):
+            trace = trace.tb_next
+        lines = traceback.format_exception(kind, error, trace, limit=-MAX_FRAMES)
+        OUTPUTS.error(kind.__name__, _message(error), [text.rstrip("\n") for text in lines])
+        self._shown = error
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        kind, error, _trace = sys.exc_info()
+        self.showtraceback((kind, error, None))
+
+    def system(self, cmd: str) -> None:  # type: ignore[override]
+        """Run `!cmd`. As in a kernel, both of its streams become standard output."""
+        if cmd.rstrip().endswith("&"):
+            raise OSError("Background processes not supported.")
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        with subprocess.Popen(
+            self.var_expand(cmd, depth=1),
+            shell=True,
+            bufsize=0,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        ) as process:
+            assert process.stdout
+            try:
+                while chunk := process.stdout.read(65536):
+                    sys.stdout.write(decoder.decode(chunk))
+            except BaseException:
+                process.kill()
+                raise
+        self.user_ns["_exit_code"] = process.returncode
+
+    def ask_exit(self) -> NoReturn:
+        raise SystemExit
+
+    def enable_gui(self, gui: Any = None) -> None:
+        pass
+
+    def init_virtualenv(self) -> None:
+        pass
+
+    # These two keep a second copy of every output and error, for a history that nobody reads.
+    def _tee(self, channel: str) -> Any:
+        return nullcontext()
+
+    def _format_exception_for_storage(self, exception: BaseException) -> dict[str, Any]:
+        return {}
+
+
+def _message(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "<exception str() failed>"
+
+
+def _refuse_input(*_: Any, **__: Any) -> NoReturn:
+    raise StdinNotImplementedError("input was asked for, but nobody can type during grading")
+
+
+def open_shell() -> Shell:
+    """Make this process's one shell, and take over its streams."""
+    config = Config()
+    config.HistoryManager.enabled = False
+    # tqdm draws a widget if it finds this section, and otherwise writes to stderr: a zero.
+    config.IPKernelApp.name = "fairfold"
+    shell = Shell.instance(config=config, displayhook_class=_Values, display_pub_class=_Displays)
+    shell.set_hook("show_in_pager", lambda *_, **__: None)
+    for name in ("autosave", "clear"):
+        shell.register_magic_function(lambda line: None, magic_name=name)
+    comm.create_comm = _Comm
+    builtins.input = getpass.getpass = _refuse_input
+    sys.stdout, sys.stderr = Stream("stdout", OUTPUTS), Stream("stderr", OUTPUTS)
+    return shell

@@ -1,0 +1,209 @@
+"""The process that runs a student's cells. Once the first has begun, nothing here is trusted.
+
+What it does about limits is a courtesy that keeps the notebook's variables alive. The keeper and
+the kernel enforce them whether or not it cooperates.
+"""
+
+import gc
+import importlib
+import os
+import pickle
+import signal
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any, NoReturn
+
+import psutil
+
+from fairfold.files import DATA
+from fairfold_grader.runner import preload, wire
+from fairfold_grader.runner.outputs import Flood
+from fairfold_grader.runner.shell import OUTPUTS, Shell, open_shell
+from fairfold_grader.runner.stops import Stop, stop_for_error
+from fairfold_grader.runner.usage import Scratch, breach
+
+# A quicker cell cannot have started many processes or written much.
+BUSY_SECONDS = 0.02
+MAX_OPEN_FILES = 1024
+
+
+class Alarm:
+    """Interrupts an overdue cell. It is a thread because SIGALRM belongs to the notebook."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._deadline: float | None = None
+        self.rang = False
+        signal.signal(signal.SIGINT, self._interrupt)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def __enter__(self) -> None:
+        self.rang, self._deadline = False, time.monotonic() + self._seconds
+
+    def __exit__(self, *_: object) -> None:
+        self._deadline = None
+
+    def _interrupt(self, *_: object) -> None:
+        if self._deadline is not None and time.monotonic() >= self._deadline:
+            self.rang = True
+            raise KeyboardInterrupt
+
+    def _watch(self) -> None:
+        while True:
+            deadline, now = self._deadline, time.monotonic()
+            if deadline is None or now < deadline:
+                time.sleep(min(self._seconds if deadline is None else deadline - now, 3600))
+                continue
+            if sys.platform == "win32":
+                signal.raise_signal(signal.SIGINT)
+            else:
+                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+            time.sleep(0.5)
+
+
+def serve(shell: Shell, scratch: Scratch, orders: IO[bytes], replies: IO[bytes]) -> NoReturn:
+    """Read one order, run its cells, and write a line about each."""
+    try:
+        with orders:
+            order: wire.Order = pickle.load(orders)
+        limits, cells = order.limits, order.cells
+        header = wire.Header(limits, 0, 0, sum(map(len, order.files.values())), len(order.files))
+        _settle_in(order, scratch)
+        del order
+        me = psutil.Process()
+        alarm = Alarm(limits.cell_seconds)
+        crowded = me.memory_info().rss + limits.memory_mb * wire.MB // 2
+        _cap_resources(limits.memory_mb, limits.file_mb)
+    except Exception as error:
+        replies.write(wire.line({"failure": f"{type(error).__name__}: {error}"}))
+        replies.flush()
+        os._exit(1)
+    replies.write(wire.READY)
+    replies.flush()
+    for cell in cells:
+        started = time.monotonic()
+        reply = _run(cell, shell, alarm)
+        if os.getpid() != me.pid:  # The cell forked, and this is the copy.
+            os._exit(0)
+        if reply.get("stop") in (Stop.MEMORY, Stop.TIME):
+            gc.collect()
+            # What the cell left behind would starve the ones that follow.
+            reply["last"] = _memory_held(me) > crowded
+        if time.monotonic() - started > BUSY_SECONDS or _has_children() or "stop" in reply:
+            # The keeper looks only now and then, and would blame a later cell.
+            others = me.children(recursive=True) if _has_children() else []
+            if stop := breach(header, [me, *others], scratch):
+                reply.update(stop=stop, last=True)
+        if reply.get("stop") in (Stop.FILE, Stop.SCRATCH):
+            reply["last"] = True
+        replies.write(wire.line(reply))
+        replies.flush()
+    os._exit(0)
+
+
+def _run(cell: str | bytes, shell: Shell, alarm: Alarm) -> dict[str, Any]:
+    reply: dict[str, Any] = {}
+    errors = []
+    OUTPUTS.begin_cell()
+    try:
+        if isinstance(cell, str):
+            with alarm:
+                errors = [error] if (error := shell.run(cell)) else []
+        else:
+            from fairfold_grader.exercises.probe import observe
+
+            probe = pickle.loads(cell)
+            with alarm:
+                reply["observation"] = seen = observe(probe, shell.user_ns)
+            errors = [(call["error"], call["message"]) for call in seen if "error" in call]
+    except BaseException as escaped:
+        errors = [(type(escaped).__name__, "")]
+        if not isinstance(escaped, Flood | MemoryError):
+            shell.showtraceback()
+    stops = [stop for error in errors if (stop := stop_for_error(*error))]
+    if outputs := OUTPUTS.end_cell():
+        reply.update(outputs=outputs, truncated=OUTPUTS.truncated)
+    if stops := [Stop.OUTPUT] * OUTPUTS.flooded + [Stop.TIME] * alarm.rang + stops:
+        reply["stop"] = stops[0]
+    return reply
+
+
+def _settle_in(order: wire.Order, scratch: Scratch) -> None:
+    """Make the notebook's folder and surroundings."""
+    scratch.work.mkdir(parents=True)
+    scratch.home.mkdir()
+    for name, content in order.files.items():
+        path = scratch.work / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+    if (scratch.work / "data").is_dir():
+        with suppress(OSError):  # Windows lets few users make links.
+            (scratch.work.parent / "data").symlink_to(scratch.work / "data", True)
+    os.chdir(scratch.work)
+    os.environ.update(dict.fromkeys(("HOME", "USERPROFILE"), str(scratch.home)))
+    os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch.root)))
+    os.environ["JOBLIB_TEMP_FOLDER"] = tempfile.tempdir = str(scratch.root)
+    # Isolation that hid these would fail every student in silence.
+    for needed in (Path(psutil.__file__).parent, DATA):
+        with suppress(FileNotFoundError):
+            next(needed.iterdir(), None)
+    preload.for_cells(order.cells)
+    # Where IPython puts it: a student's `random.py` must not replace the standard library's.
+    places = [Path(entry).name in ("site-packages", "dist-packages") for entry in sys.path]
+    sys.path.insert(places.index(True) if any(places) else 0, "")
+    importlib.invalidate_caches()
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+    OUTPUTS.begin_notebook(order.limits.output_kb * wire.KB, scratch.root)
+
+
+def _cap_resources(memory_mb: int, file_mb: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    caps = {
+        resource.RLIMIT_FSIZE: file_mb * wire.MB,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
+        resource.RLIMIT_CORE: 0,
+    }
+    if sys.platform == "linux":
+        # Unlike RLIMIT_AS, this does not count libraries or address space that is only reserved.
+        caps[resource.RLIMIT_DATA] = psutil.Process().memory_info().data + memory_mb * wire.MB
+    for kind, cap in caps.items():
+        hard = resource.getrlimit(kind)[1]
+        resource.setrlimit(kind, (cap if hard == resource.RLIM_INFINITY else min(cap, hard),) * 2)
+
+
+def _memory_held(me: psutil.Process) -> float:
+    with suppress(MemoryError):
+        return me.memory_info().rss
+    return float("inf")
+
+
+def _has_children() -> bool:
+    """False only if it is sure, which is far quicker to learn than who they are."""
+    if sys.platform == "linux":
+        try:
+            os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        except ChildProcessError:
+            return False
+    return True
+
+
+def main(root: str) -> NoReturn:
+    """Serve one order from standard input, in a fresh process."""
+    orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    os.environ["IPYTHONDIR"] = root
+    serve(open_shell(), Scratch(Path(root)), orders, replies)
+
+
+if __name__ == "__main__":
+    # The shell takes `__main__` for the notebook, so run under the module's own name.
+    importlib.import_module("fairfold_grader.runner.student").main(sys.argv[1])
