@@ -25,6 +25,9 @@ def export(
 ) -> None:
     """Fill in a copy of your Moodle or Canvas grade sheet, ready to upload."""
     from fairfold_grader.course.folder import Course
+    from fairfold_grader.course.startup import import_nbgrader
+
+    import_nbgrader()
     from fairfold_grader.export.canvas import export_canvas
     from fairfold_grader.export.moodle import export_moodle
     from fairfold_grader.export.summary import summary

@@ -50,7 +50,9 @@ def _named_anywhere(
     draft: Draft, slot: Slot, blank: Piece | None, run: list[Piece]
 ) -> Piece | None:
     # Where the teacher uses a name twice, a cell far away may be about the other use.
-    if any(other.names & slot.names for other in draft.template.slots if other is not slot):
+    filled = draft.filled()
+    rivals = (s for s in draft.template.slots if s.role == "answer" or s.index not in filled)
+    if any(other.names & slot.names for other in rivals if other is not slot):
         own = [piece for piece in draft.pieces if piece.copy_of is slot]
         found = _defining(own, slot, blank)
     else:
@@ -78,8 +80,8 @@ def _in_place(draft: Draft, slot: Slot, blank: Piece | None, run: list[Piece]) -
     rivals = (draft.template.slots[index] for index in _until_filled(slot, filled, draft))
     if any(rival.role == "answer" and rival.cell_type != "code" for rival in rivals):
         return parts[0]
+    parts[0].text = "\n\n".join(dict.fromkeys(piece.text for piece in parts))
     for piece in parts[1:]:
-        parts[0].text += "\n\n" + piece.text
         parts[0].saved.pictures.update(piece.saved.pictures)
         draft.pieces.remove(piece)
     return parts[0]

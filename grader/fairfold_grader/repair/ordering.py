@@ -13,6 +13,10 @@ def restore_order(draft: Draft) -> None:
     run = draft.in_order()
     filled = draft.filled()
     answer_of = _answer_of_each_test(slots)
+    for piece in filled.values():
+        if piece not in run and piece.slot and piece.slot.role == "answer":
+            _lower(draft, piece, piece.slot, run)
+    run = draft.in_order()
     for piece in _strays(draft, run, answer_of):
         draft.pieces.remove(piece)
     present = draft.filled()
@@ -74,6 +78,16 @@ def _stand_in(draft: Draft, slot: Slot) -> Piece:
             return Piece.new("code", "# This answer is part of another cell.", slot)
     draft.note("absent", slot)
     return Piece.new(slot.cell_type, slot.text, slot)
+
+
+def _lower(draft: Draft, answer: Piece, slot: Slot, run: list[Piece]) -> None:
+    """Put an answer back that was moved above something that it uses."""
+    position = draft.pieces.index(answer)
+    needed = words_in(answer.text) - answer.names
+    start, _ = draft.gap(slot, run)
+    if any(piece.slot and piece.names & needed for piece in draft.pieces[position:start]):
+        draft.pieces.insert(start - 1, draft.pieces.pop(position))
+        draft.note("moved", slot)
 
 
 def _lift(draft: Draft, answer: Piece, test: Piece) -> None:
