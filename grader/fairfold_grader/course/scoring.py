@@ -104,7 +104,7 @@ def score_attempt(
             if name in verdicts and name not in stopped:
                 run[name]["outputs"].insert(0, _verdict_output(verdict))
             cause = next(filter(None, map(stopped.get, [name, *question.answer_cells])), "")
-            if name in stopped or (cause and verdict.state != "right"):
+            if name in stopped or (cause and (verdict.state != "right" or plain.score == 0)):
                 verdict = Verdict("not_yet", finding=cause)
             result_of = _by_test(question, verdict, plain.score, plain.finding, answers[name])
         grading.exercises.append(_scored(attempt.name, prefix, question, answers[name], result_of))

@@ -35,7 +35,7 @@ def read_time(text: str, usual_zone: str | None = None) -> tuple[datetime, str]:
     clock = text[: found.start()] if found else text
 
     def parse(dayfirst: bool, default: datetime) -> datetime:
-        return parser.parse(clock, default, dayfirst=dayfirst, tzinfos=_refuse_abbreviation)
+        return parser.parse(clock, default=default, dayfirst=dayfirst, tzinfos=_refuse_abbreviation)
 
     try:
         time = parse(False, datetime(2000, 1, 1))

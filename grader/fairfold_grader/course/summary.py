@@ -2,16 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from fairfold_grader.course.results import Status
-from fairfold_grader.intake import Unplaced
+
+if TYPE_CHECKING:
+    from fairfold_grader.intake import Unplaced
 
 
 @dataclass(frozen=True)
 class Summary:
     executed: int  # notebooks
     statuses: Counter[Status]
-    unplaced: tuple[Unplaced, ...]
+    unplaced: "tuple[Unplaced, ...]"
     warnings: tuple[str, ...]
     isolation: str  # "" if nothing went through the runner
 
