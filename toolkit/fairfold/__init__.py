@@ -1,1 +1,21 @@
 """What the lessons import: statistics, models, figures, labs and `compare`."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fairfold.comparison.recipe import compare
+
+__all__ = ["compare"]
+
+
+def __getattr__(name: str) -> Any:
+    # Every command imports this package, and scikit-learn takes a second to load.
+    if name == "compare":
+        from fairfold.comparison.recipe import compare
+
+        return compare
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,152 @@
+"""`fairfold compare`: the course's recipe on the user's own table."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fairfold.errors import InputError
+
+if TYPE_CHECKING:
+    from fairfold.comparison.result import Comparison
+
+# Below this size, starting more processes costs about as much as they save.
+_BYTES_WORTH_ALL_CORES = 200_000
+
+
+def _column(purpose: str) -> typer.models.OptionInfo:
+    return typer.Option(metavar="COLUMN", help=purpose)
+
+
+def compare(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, Excel or Parquet table.")],
+    target: Annotated[str, _column("The column to predict.")],
+    more_to_drop: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,
+    group: Annotated[str | None, _column("What will be new in use: a patient, a firm.")] = None,
+    time: Annotated[str | None, _column("What puts the rows in order.")] = None,
+    drop: Annotated[list[str] | None, _column("Columns to leave out: --drop a b c.")] = None,
+    metric: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="mae, rmse, r2, accuracy, balanced_accuracy, f1, roc_auc."
+        ),
+    ] = None,
+    tolerance: Annotated[
+        float | None, typer.Option(help="How much of the metric a simpler model may give up.")
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a report with pictures.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print only JSON.")] = False,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes; -1 for all.")] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet.")] = None,
+    decimal: Annotated[
+        str | None, typer.Option(metavar="MARK", help="The decimal mark, if 1.234 is ambiguous.")
+    ] = None,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2024.")
+    ] = None,
+) -> None:
+    """Find which model is better on your own table, and by how much."""
+    if more_to_drop and not drop:
+        raise InputError(
+            f"Unexpected {more_to_drop[0]!r}. Give one file, and quote a name that has spaces."
+        )
+    if jobs == 0:
+        raise InputError("--jobs must be 1 or more, or -1 for all cores.")
+    if report:
+        _check_report_path(report)
+    if jobs is None:
+        is_large = file.is_file() and file.stat().st_size > _BYTES_WORTH_ALL_CORES
+        jobs = -1 if is_large or scheduler else 1
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    import fairfold
+
+    console = Console(stderr=True, markup=False, highlight=False)
+    bar = Progress(console=console, transient=True, disable=not console.is_terminal)
+    with _workers(scheduler), bar:
+        task = bar.add_task("Comparing models", total=None)
+        result = fairfold.compare(
+            file,
+            target,
+            group=group,
+            time=time,
+            metric=metric,
+            drop=[*(drop or ()), *(more_to_drop or ())],
+            tolerance=tolerance,
+            jobs=jobs,
+            # The last step is the final fit, which ends with the bar.
+            progress=lambda done, total: bar.update(task, completed=done, total=total + 1),
+            announce=console.print,
+            sheet=sheet,
+            decimal=decimal,
+            day_first=day_first,
+        )
+    if as_json:
+        sys.stdout.write(json.dumps(result.to_dict(), indent=2) + "\n")
+    else:
+        _show(result)
+    if report:
+        result.save_report(report)
+        console.print(f"The report is in {report}", soft_wrap=True, emoji=False)
+
+
+def _check_report_path(report: Path) -> None:
+    if report.suffix.lower() not in (".html", ".htm") or report.is_dir():
+        raise InputError(f"--report needs a file name that ends in .html, not {str(report)!r}.")
+    report.parent.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def _workers(scheduler: str | None) -> Iterator[None]:
+    if scheduler is None:
+        yield
+        return
+    from joblib import parallel_config
+
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError('--scheduler needs Dask: pip install "fairfold[cluster]".') from error
+    try:
+        client = Client(scheduler, timeout=10)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {scheduler!r}.") from error
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=30)
+        except TimeoutError as error:
+            raise InputError(f"The Dask scheduler at {scheduler!r} has no workers.") from error
+        with parallel_config(backend="dask"):
+            yield
+
+
+def _show(result: "Comparison") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from fairfold.comparison import wording
+
+    # The wording quotes the user's text with repr, which also disarms control characters.
+    console = Console(markup=False, highlight=False, emoji=False)
+    first, *others = wording.COLUMNS
+    columns = (Column(heading, justify="right", overflow="fold") for heading in others)
+    table = Table(first, *columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for row in wording.standings(result):
+        table.add_row(*row, style="bold" if row[0] == result.recommended else None)
+    console.print("\n".join(wording.method(result)), table, sep="\n")
+    console.print(wording.legend(result), style="dim", end="\n\n")
+    console.print("\n".join(wording.verdict(result)), style="bold")
+    for warning in result.warnings:
+        console.print(f"\nWarning: {warning.message}", style="yellow")

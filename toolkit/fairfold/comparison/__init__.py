@@ -1,0 +1,1 @@
+"""The course's recipe on any table. Start reading at `recipe.py`."""

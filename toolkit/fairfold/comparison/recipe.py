@@ -1,0 +1,212 @@
+"""The recipe from end to end: set the test aside, compare on shared folds, open the test once."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
+
+from fairfold.comparison import cautions, wording
+from fairfold.comparison.choice import choose
+from fairfold.comparison.contenders import TRIES, line_up
+from fairfold.comparison.fitting import fit_pipeline, measure_costs
+from fairfold.comparison.intervals import Predictions, interval
+from fairfold.comparison.metrics import metric_name
+from fairfold.comparison.problem import Problem, pose
+from fairfold.comparison.result import Comparison, Holdout, Plan
+from fairfold.comparison.search import Search, TrainingRows, quiet_single_thread, search
+from fairfold.comparison.shortcuts import model_output
+from fairfold.comparison.splits import nested_folds, sample_rows, set_test_aside, time_blocks
+from fairfold.comparison.target import Target, understand_target
+from fairfold.errors import InputError
+from fairfold.scoring import Progress
+from fairfold.tables.reading import Cells, frame_cells, read_cells
+
+MOST_SEARCH_ROWS = 10_000
+_FEW_TEST_GROUPS = 5
+# As many periods of the test as are about as long as one fold.
+_TEST_PERIODS = 4
+
+
+def compare(
+    frame: pd.DataFrame | str | Path,
+    target: str,
+    *,
+    group: str | None = None,
+    time: str | None = None,
+    metric: str | None = None,
+    drop: str | Iterable[str] = (),
+    tolerance: float | None = None,
+    models: Mapping[str, BaseEstimator] | Sequence[BaseEstimator] = (),
+    candidates: Mapping[str, Any] | None = None,
+    include: Iterable[str] | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    announce: Callable[[str], object] | None = None,
+    sheet: str | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+) -> Comparison:
+    """Find which model is better on this table, by this metric, at an equal budget, by how much.
+
+    `frame` is a DataFrame, or the path of a CSV, Excel or Parquet file, for which `sheet`,
+    `decimal` and `day_first` settle what is ambiguous. `group` names what will be new in use, and
+    `time` what puts the rows in order. `models` adds your own scikit-learn estimators, by name,
+    and `candidates` gives each up to four settings; `include` keeps only some of the course's.
+    `tolerance` is how much of the metric you would give up for a simpler model. `jobs` is
+    joblib's. `progress` gets (fits done, fits in all), and `announce` any change of plan.
+
+    >>> from fairfold.files import DATA
+    >>> result = compare(DATA / "co2.csv", target="co2", time="date", include=["linear"])
+    >>> result.verdict, result.recommended
+    ('signal', 'linear')
+    """
+    if tolerance is not None and not 0 <= tolerance < np.inf:
+        raise InputError(f"The tolerance must be zero or more, not {tolerance}.")
+    metric = None if metric is None else metric_name(metric)
+    given = _cells(frame, sheet, target)
+    problem = pose(
+        given, target, group, time, [drop] if isinstance(drop, str) else drop, decimal, day_first
+    )
+    rng = np.random.default_rng(seed)
+
+    # 1. Set the test aside. Until step 4, nothing reads these rows' targets.
+    train, test = set_test_aside(problem.structure, rng)
+    goal = understand_target(problem.target, train, metric)
+    rows = train[sample_rows(problem.structure.take(train), MOST_SEARCH_ROWS, rng)]
+    change = wording.smaller_plan(len(rows), len(train)) if len(rows) < len(train) else None
+    if announce and change:
+        announce(change)
+
+    # 2. Run every model on the same folds, with the same budget.
+    contenders = line_up(goal.metric, problem.features.width(), include, models, candidates)
+    data = TrainingRows(
+        problem.features.matrix(problem.table.iloc[rows]),
+        goal.values[rows],
+        problem.features.encoder(goal.metric.classes),
+        goal.metric,
+        not (problem.group or problem.time),
+        problem.cells.iloc[rows] if any(c.takes_frame for c in contenders) else None,
+    )
+    folds = nested_folds(problem.structure.take(rows), data.y if goal.metric.classes else None, rng)
+    with _progress_or_bar(progress, change or "Comparing models") as report:
+        found = search(contenders, data, folds, jobs, report)
+
+    # 3. Take the simplest model that is good enough.
+    choice = choose(found.scores, goal.metric.sign, found.test_ratio, tolerance)
+    with quiet_single_thread():
+        warnings = _warnings(problem, goal, train, rows, test)
+        costs = measure_costs(contenders, found.settings, data)
+        pipelines = {
+            c.name: fit_pipeline(c, found.settings[c.name], problem, goal, train)
+            for c in contenders
+            if c.name in ("baseline", choice.recommended)
+        }
+
+        # 4. Open the test, once.
+        tested = {name: _predict(p, problem, goal, test) for name, p in pipelines.items()}
+        unseen = _out_of_fold(found, choice.recommended, problem, goal, rows)
+        holdout = Holdout(
+            tested[choice.recommended].score(goal.metric),
+            tested["baseline"].score(goal.metric),
+            *interval(goal.metric, tested[choice.recommended], unseen, rng),
+        )
+
+    return Comparison(
+        target=str(problem.target.name),
+        rows=len(problem.table),
+        task=goal.task,
+        metric=goal.metric.name,
+        positive=goal.labels.tolist()[goal.metric.positive] if goal.task == "binary" else None,
+        verdict="signal" if choice.has_signal else "no_signal",
+        recommended=choice.recommended,
+        best=choice.best,
+        holdout=holdout,
+        warnings=warnings,
+        notes=given.notes,
+        features=list(problem.table),
+        plan=Plan(
+            train_rows=len(train),
+            search_rows=len(rows),
+            test_rows=len(test),
+            test_groups=_count_groups(problem, test),
+            group=problem.group,
+            time=problem.time,
+            folds=len(found.folds),
+            tries=TRIES,
+            tolerance=tolerance,
+            seed=seed,
+        ),
+        models=choice.standings.join(costs).assign(
+            tries=[len(c.candidates) for c in contenders], settings=list(found.settings.values())
+        ),
+        scores=found.scores,
+        margins=choice.margins,
+        test_rows=problem.positions[test],
+        pipeline=pipelines[choice.recommended],
+    )
+
+
+def _cells(source: pd.DataFrame | str | Path, sheet: str | None, target: str) -> Cells:
+    if isinstance(source, pd.DataFrame):
+        return frame_cells(source)
+    if isinstance(source, str | Path):
+        return read_cells(Path(source), sheet, expect=target)
+    raise InputError(f"compare needs a DataFrame or a file's path, not {type(source).__name__}.")
+
+
+def _progress_or_bar(progress: Progress | None, label: str) -> AbstractContextManager[Any]:
+    if progress or "ipykernel" not in sys.modules:
+        return nullcontext(progress)
+    from fairfold.labs.progress import progress_bar
+
+    return progress_bar(label)
+
+
+def _count_groups(problem: Problem, rows: np.ndarray) -> int | None:
+    return int(problem.structure.take(rows).units().max()) + 1 if problem.group else None
+
+
+def _warnings(
+    problem: Problem, goal: Target, train: np.ndarray, rows: np.ndarray, test: np.ndarray
+) -> list[cautions.Caution]:
+    table, y = problem.table.iloc[rows], goal.values[rows]
+    table = table.drop(columns=[problem.time], errors="ignore")
+    found = [
+        *cautions.leaks(table, y, goal.metric),
+        *(() if problem.group else cautions.entities(table, y)),
+        *(() if problem.time else cautions.orderings(table, y)),
+        *cautions.small_classes(goal, str(problem.target.name), train),
+    ]
+    if (groups := _count_groups(problem, test)) and groups < _FEW_TEST_GROUPS:
+        message = f"The test holds only {groups} groups, so its score depends on which they are."
+        if goal.metric.name == "r2":
+            message += " R² also depends on how much those few differ: MAE or RMSE is steadier."
+        found.append(cautions.Caution("few_groups", problem.group, message))
+    return found + problem.cautions
+
+
+def _predict(pipeline: Pipeline, problem: Problem, goal: Target, rows: np.ndarray) -> Predictions:
+    output = model_output(pipeline, problem.cells.iloc[rows], goal.metric)
+    if goal.metric.classes and output.ndim == 1:
+        output = pd.Index(goal.labels).get_indexer(output)
+    structure = problem.structure.take(rows)
+    is_timed = structure.times is not None
+    units = time_blocks(structure.times, _TEST_PERIODS) if is_timed else structure.units()
+    return Predictions(goal.values[rows], output, units)
+
+
+def _out_of_fold(
+    found: Search, name: str, problem: Problem, goal: Target, rows: np.ndarray
+) -> Predictions:
+    """Return one prediction of this model for each row that a fold has scored."""
+    scored, first = np.unique(np.concatenate([f.test for f in found.folds]), return_index=True)
+    periods = np.repeat(np.arange(len(found.folds)), [len(f.test) for f in found.folds])
+    units = periods[first] if problem.time else problem.structure.take(rows[scored]).units()
+    return Predictions(goal.values[rows[scored]], np.concatenate(found.outputs[name])[first], units)

@@ -1,0 +1,83 @@
+"""What is to be predicted. Every decision here looks at the training rows only."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from fairfold.comparison.metrics import CLASS_METRICS, REGRESSION_METRICS, Metric
+from fairfold.errors import InputError
+
+MAX_CLASSES = 50
+_MOST_NUMBERED_CLASSES = 10
+_POSITIVE_WORDS = {"1", "true", "yes", "y", "positive"}
+
+
+@dataclass(frozen=True)
+class Target:
+    """`values` holds numbers, or positions in `labels`; a class unseen in training comes last."""
+
+    values: np.ndarray
+    labels: np.ndarray
+    metric: Metric
+
+    @property
+    def task(self) -> str:
+        return {0: "regression", 2: "binary"}.get(len(self.labels), "multiclass")
+
+
+def understand_target(column: pd.Series, train: np.ndarray, metric: str | None) -> Target:
+    """Tell numbers from classes, unless the metric has said which, and settle the metric."""
+    seen = column.iloc[train]
+    if column.dtype.kind == "M":
+        raise InputError(f"The target {column.name!r} holds dates. Predict a number of days.")
+    is_number = column.dtype.kind == "f"
+    if not is_number:
+        # "Yes" and "yes" are one class, which keeps its commonest spelling.
+        spelling = {text.casefold(): text for text in seen.value_counts().index[::-1]}
+        column = column.map(lambda text: spelling.get(text.casefold(), text))
+        seen = column.iloc[train]
+    if seen.nunique() < 2:
+        raise InputError(
+            f"The target {column.name!r} is constant: every training row has "
+            f"{seen.tolist()[0]!r}, so there is nothing to learn."
+        )
+    if metric in REGRESSION_METRICS and not is_number:
+        raise InputError(
+            f"{metric} needs numbers, but {column.name!r} holds text such as {seen.iloc[0]!r}."
+        )
+    if metric in REGRESSION_METRICS or (is_number and not metric and not _numbers_classes(seen)):
+        return Target(column.to_numpy(), np.array([]), Metric(metric or "mae"))
+    return _classes(column, seen, metric)
+
+
+def _numbers_classes(seen: pd.Series) -> bool:
+    distinct = seen.nunique()
+    few = distinct <= min(_MOST_NUMBERED_CLASSES, len(seen) / 5)
+    return distinct == 2 or bool(few and (seen % 1 == 0).all())
+
+
+def _classes(column: pd.Series, seen: pd.Series, metric: str | None) -> Target:
+    distinct = seen.nunique()
+    if distinct > min(MAX_CLASSES, len(seen) / 2):
+        advice = (
+            f"For a number, choose from: {', '.join(REGRESSION_METRICS)}."
+            if metric in CLASS_METRICS and column.dtype.kind == "f"
+            else "Merge the rare ones."
+        )
+        raise InputError(
+            f"The target {column.name!r} has {distinct:,} different values in {len(seen):,} "
+            f"training rows: too many to be classes (at most {MAX_CLASSES}). {advice}"
+        )
+    if column.dtype.kind == "f" and (seen % 1 != 0).any():
+        column, seen = column.map(str), seen.map(str)
+    labels, counts = np.unique(seen.to_numpy(), return_counts=True)
+    codes = pd.Index(labels).get_indexer(column)
+    if labels.dtype.kind == "f":
+        labels = labels.astype(np.int64)
+    elif labels.tolist() == ["False", "True"]:
+        labels = np.array([False, True])
+    named = [n for n, label in enumerate(labels) if str(label).lower() in _POSITIVE_WORDS]
+    positive = named[0] if named and labels.tolist() != [1, 2] else int(counts.argmin())
+    name = metric or ("roc_auc" if distinct == 2 else "accuracy")
+    return Target(np.where(codes < 0, distinct, codes), labels, Metric(name, distinct, positive))

@@ -1,0 +1,142 @@
+"""A comparison in plain words, for the terminal and the report alike."""
+
+from math import floor, isnan, log10
+from typing import TYPE_CHECKING
+
+from fairfold.comparison.metrics import TITLES
+
+if TYPE_CHECKING:
+    from fairfold.comparison.result import Comparison
+
+COLUMNS = ("Model", "Score", "Gain over baseline", "Behind the best", "Train", "Predict", "Size")
+
+
+def number(value: float) -> str:
+    """Write a score with three or more digits that matter."""
+    if isnan(value):
+        return "unknown"
+    if value and not 1e-4 <= abs(value) < 1e12:
+        return f"{value:.2e}"
+    return f"{value:,.{max(0, 2 - floor(log10(abs(value)))) if value else 0}f}"
+
+
+def score(result: "Comparison", value: float) -> str:
+    """Write a value of the result's metric: errors have any size, and the others three places."""
+    is_error = result.metric in ("mae", "rmse")
+    return number(value) if is_error or not abs(value) < 10 else f"{round(value, 3) + 0.0:.3f}"
+
+
+def verdict(result: "Comparison") -> list[str]:
+    """Return three sentences: is there a signal, which model to take, and how good it is."""
+    return [_signal(result), _recommendation(result), _test(result)]
+
+
+def method(result: "Comparison") -> list[str]:
+    """Return what was done, step by step."""
+    plan = result.plan
+    unit = f"whole groups of {plan.group!r} ({plan.test_groups})" if plan.group else ""
+    latest = f"the latest by {plan.time!r}" if plan.time else ""
+    kind = {"regression": "a number", "binary": "one of two classes"}.get(result.task, "a class")
+    positive = f", with {result.positive!r} as positive" if result.positive is not None else ""
+    steps = [
+        f"{result.target!r} is {kind}{positive}. It is scored by {TITLES[result.metric]}, "
+        f"where {'lower' if result.metric in ('mae', 'rmse') else 'higher'} is better.",
+        f"Of {result.rows:,} rows, {plan.test_rows:,} were set aside first as the test: "
+        f"{', and '.join(filter(None, [latest, unit])) or 'drawn at random'}.",
+        f"The models shared {plan.folds} folds of the other rows. Inside each fold, the columns "
+        f"were prepared afresh and each model tried up to {plan.tries} settings.",
+    ]
+    if unused := result.rows - plan.test_rows - plan.train_rows:
+        steps.insert(2, f"To keep both groups and times apart, {unused:,} rows were not used.")
+    if plan.search_rows < plan.train_rows:
+        steps.append(smaller_plan(plan.search_rows, plan.train_rows))
+    if plan.time:
+        steps.append("The interval holds only as long as the future behaves like these periods.")
+    return steps + result.notes
+
+
+def smaller_plan(search_rows: int, train_rows: int) -> str:
+    """Say how a large table is handled."""
+    return (
+        f"A smaller plan for a large table: the models are compared on {search_rows:,} of the "
+        f"{train_rows:,} training rows, and the recommended one is then fitted on all of them."
+    )
+
+
+def standings(result: "Comparison") -> list[tuple[str, ...]]:
+    """Return a row of text for each model, under COLUMNS. A star marks a proven gap."""
+
+    def gap(delta: float, margin: float, proven: bool) -> str:
+        return f"{score(result, delta)} ± {score(result, margin)}{' *' if proven else ''}"
+
+    return [
+        (
+            str(name),
+            score(result, m["score"]),
+            "" if name == "baseline" else gap(m["gain"], m["gain_margin"], m["beats_baseline"]),
+            "best"
+            if name == result.best
+            else gap(m["behind"], m["behind_margin"], m["loses_to_best"]),
+            _duration(m["train_seconds"]),
+            _duration(m["predict_seconds"]),
+            _size(m["size_bytes"]),
+        )
+        for name, m in result.models.iterrows()
+    ]
+
+
+def legend(result: "Comparison") -> str:
+    """Explain the table of standings."""
+    return (
+        "Fold scores are for choosing, not for reporting. ± is one pair's corrected 95% margin; "
+        f"* marks a gap still proven after Holm's adjustment over all {len(result.margins)} pairs. "
+        f"Times are for training on {result.plan.search_rows:,} rows and predicting 1,000."
+    )
+
+
+def _signal(result: "Comparison") -> str:
+    if count := int(result.models["beats_baseline"].sum()):
+        models = "1 model is" if count == 1 else f"{count} models are"
+        return f"There is a signal: {models} proven better than the baseline."
+    return (
+        "No signal was proven: no model beat the baseline by more than the noise. "
+        "That does not show that there is none; more rows, or more groups, might."
+    )
+
+
+def _recommendation(result: "Comparison") -> str:
+    name, tolerance = result.recommended, result.plan.tolerance
+    within = "one standard error" if tolerance is None else f"your tolerance ({tolerance:g})"
+    reason = (
+        f"it scored best, and nothing simpler is within {within} of it"
+        if name == result.best
+        else f"the simplest model within {within} of the best, {result.best}"
+    )
+    is_guess = result.verdict == "no_signal" and name != "baseline"
+    return f"{'The best guess is' if is_guess else 'Recommended:'} {name} ({reason})."
+
+
+def _test(result: "Comparison") -> str:
+    held, title = result.holdout, TITLES[result.metric]
+    opening = f"On the {result.plan.test_rows:,} test rows, opened once,"
+    if isnan(held.model):
+        return (
+            f"{opening} there is no {title}: their targets vary too little. More rows are needed."
+        )
+    sign = -1 if result.metric in ("mae", "rmse") else 1
+    is_behind = result.recommended != "baseline" and sign * held.model <= sign * held.baseline
+    return (
+        f"{opening} its {title} is {score(result, held.model)} (95% interval "
+        f"{score(result, held.low)} to {score(result, held.high)}), against the baseline's "
+        f"{score(result, held.baseline)}.{' It did not beat the baseline there.' * is_behind}"
+    )
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
+
+
+def _size(size: float) -> str:
+    if isnan(size):
+        return "unknown"
+    return f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.{int(size < 1e4)}f} kB"
