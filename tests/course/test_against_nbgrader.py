@@ -15,7 +15,7 @@ from fairfold_grader.course.gradebook import open_gradebook
 from fairfold_grader.course.reading import read_results
 from fairfold_grader.exercises.catalogue import load_lesson
 from fairfold_grader.exercises.kinds import WrittenExercise
-from fairfold_grader.exercises.source import mistake_source
+from fairfold_grader.exercises.source import mistake_source, stub_source
 from tests.course.classes import (
     LESSON,
     answer_cell,
@@ -55,6 +55,7 @@ def test_a_lesson_with_a_private_exercise_and_a_penalty_scores_as_in_nbgrader(tm
     written = [e for e in declared if isinstance(e, WrittenExercise)]
     checked = [e for e in declared if e not in written]
     mistaken = {f"answer-{e.name}": mistake_source(e, e.mistakes[0]) for e in checked[::2]}
+    mistaken |= {f"answer-{e.name}": stub_source(e).removeprefix("return ") for e in checked[1::4]}
     late = "2027-01-16 13:00:00 UTC"
     hand_in(course, "right", {**lesson_answers(), "rows": count}, LESSON, time=late)
     hand_in(course, "mistaken", {**lesson_answers(), **mistaken}, LESSON)
@@ -79,10 +80,14 @@ def test_a_lesson_with_a_private_exercise_and_a_penalty_scores_as_in_nbgrader(tm
     nbformat.validate(nbformat.read(course.autograded / "mistaken" / LESSON / source.name, 4))
 
     ours = stored_scores(course)
-    query(course, "UPDATE grade SET auto_score = NULL")
+    query(course, "UPDATE grade SET auto_score = NULL WHERE auto_score > 0")
     query(course, "UPDATE submitted_notebook SET late_submission_penalty = NULL")
     nbgrader(
-        course.root, "autograde", LESSON, "--force", "--CourseDirectory.student_id_exclude=cut-off"
+        course.root,
+        "autograde",
+        LESSON,
+        "--force",
+        "--CourseDirectory.student_id_exclude=cut-off,blank",
     )
     assert stored_scores(course) == ours
     grade(course)

@@ -77,3 +77,10 @@ def test_a_grade_id_used_twice_is_named(course):
     write_source(course, [*homework(), again])
     with pytest.raises(InputError, match=r"Duplicate grade id.*test-value"):
         grade(course)
+
+
+def test_a_broken_draft_does_not_hold_up_the_grading(course):
+    (course.source / "draft").mkdir()
+    (course.source / "draft" / "draft.ipynb").write_text("{")
+    summary = grade(course)
+    assert summary.statuses.total() == 2 and "draft.ipynb cannot be used" in summary.warnings[0]

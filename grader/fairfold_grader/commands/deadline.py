@@ -54,7 +54,7 @@ def deadline(
             with founding.locked(folder):
                 for warning in deadlines.change_deadline(folder, book, name, change):
                     console.print(Text(warning))
-                if folder.grades.exists():
+                if folder.secret.exists():
                     publish(folder, book)
         listed = [d for d in deadlines.list_deadlines(book) if name in (None, d.assignment)]
     if not listed:

@@ -55,8 +55,7 @@ def show(summary: "Summary", course: "Course") -> None:
 
     lines = []
     if summary.statuses:
-        order = ("graded", "needs_marking", "unreadable", "missing")
-        counts = ", ".join(f"{summary.statuses[s]} {s}" for s in order if summary.statuses[s])
+        counts = ", ".join(f"{n} {status}" for status, n in sorted(summary.statuses.items()))
         plural = "" if summary.executed == 1 else "s"
         lines += [f"Ran {summary.executed} notebook{plural}. In all: {counts}.", summary.isolation]
     else:

@@ -31,7 +31,8 @@ def mark(
     token = server.identity_provider.token
     address = f"http://127.0.0.1:{server.port}{START}?token={token}"
     server.io_loop.add_callback(
-        typer.echo, f"Mark at {address}\nMarks are saved as you type. Press Ctrl+C when done."
+        typer.echo,
+        f"Mark at {address}\nA mark is saved on leaving its box. Press Ctrl+C when done.",
     )
     server.start()
     with locked(folder), open_gradebook(folder) as book:

@@ -135,7 +135,7 @@ def _generate(course: Course, name: str, path: Path) -> tuple[Notebook, Notebook
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
         guides = {
-            cells.grade_id(cell): {"cell_type": cell.cell_type, "source": cell.source}
+            cells.flags(cell)["grade_id"]: {"cell_type": cell.cell_type, "source": cell.source}
             for cell in notebook.cells
             if cells.is_answer(cell) and cells.earns_points(cell)
         }

@@ -22,6 +22,8 @@ from fairfold_grader.course.inert import inert_markdown, inert_notebook
 from fairfold_grader.course.marks import earlier_marks
 
 START = "/formgrader/gradebook"
+# The address is printed once already, and marking does not use nbgrader's exchange folder.
+_CHATTER = ("To access the server", "Unwritable directory", "received signal")
 _DELIMITER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
@@ -42,6 +44,7 @@ def marking_server(course: Course, open_browser: bool, port: int) -> ServerApp:
     server.initialize(
         [f"--ServerApp.{name}={value}" for name, value in options.items()], find_extensions=False
     )
+    server.log.addFilter(lambda entry: not entry.getMessage().strip().startswith(_CHATTER))
     formgrader = FormgradeExtension(parent=server)
     formgrader.root_dir, formgrader.log = server.root_dir, server.log
     formgrader.initialize([])

@@ -13,6 +13,7 @@ from fairfold_grader.course.options import Options, limits_for
 from fairfold_grader.course.startup import import_nbgrader
 from fairfold_grader.course.summary import Summary
 from fairfold_grader.runner import open_runner
+from fairfold_grader.runner.recovery import RunnerError
 
 
 def grade_course(
@@ -43,4 +44,9 @@ def grade_course(
             import_nbgrader()
             from fairfold_grader.course.stages import run_stages
 
-            return run_stages(course, paths, options.force, limits, runner, bar)
+            try:
+                return run_stages(course, paths, options.force, limits, runner, bar)
+            except RunnerError as error:
+                first, *log = str(error).strip().splitlines()
+                advice = "What was graded so far is saved."
+                raise InputError(" ".join([first, *log[-1:], advice])) from error

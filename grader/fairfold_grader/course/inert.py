@@ -12,7 +12,7 @@ _OPENING = re.compile(
     r"|\](?=[:\[])"
     r"|\](?=\()(?!\((?:https?://[\w./%?=&#~+-]+|(?:attachment:)?\w[\w/.-]*\.(?:png|jpe?g|gif))\))"
 )
-_PASTED = re.compile(r"\](?=\(attachment:([^)]*)\))")
+_PASTED = re.compile(r"\](?=\(attachment:([^)\]]*)\))")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 _PICTURES = ("image/png", "image/jpeg", "image/gif")
 

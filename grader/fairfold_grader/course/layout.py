@@ -48,10 +48,13 @@ def read_layout(book: Connection, assignment_id: str) -> Layout:
 
 
 def read_sheet(book: Connection, layout: Layout, submission_id: str) -> Sheet:
-    notebooks = select(db.SUBMITTED_NOTEBOOK.c.id).filter_by(assignment_id=submission_id)
+    # Naming the notebooks and cells lets SQLite use nbgrader's indexes, not scan the whole class.
+    submitted = db.SUBMITTED_NOTEBOOK.c
+    notebooks = select(submitted.id).where(
+        submitted.notebook_id.in_(layout.notebooks), submitted.assignment_id == submission_id
+    )
 
     def by_address(table: Table, places: dict[str, tuple[str, str]]) -> dict[str, Row]:
-        # Naming the cells lets SQLite use nbgrader's index rather than scan the whole class.
         wanted = table.c.cell_id.in_(places), table.c.notebook_id.in_(notebooks)
         return {places[row.cell_id][1]: row for row in book.execute(table.select().where(*wanted))}
 

@@ -8,7 +8,7 @@ from fairfold_grader.course import gradebook as db
 from fairfold_grader.course.layout import Sheet
 from fairfold_grader.course.record import Grading
 
-_NO_MARK = {"manual_score": None, "extra_credit": None, "manual_comment": None}
+_NO_MARK: dict[str, Any] = dict.fromkeys(["manual_score", "extra_credit", "manual_comment"])
 
 
 def save_scores(book: Connection, sheet: Sheet, grading: Grading, before: dict[str, str]) -> None:

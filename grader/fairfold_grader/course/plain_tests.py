@@ -9,7 +9,7 @@ from nbgrader.utils import get_partial_grade
 
 # Python prints a warning as a heading, any further lines of its message, and its line of source.
 _WARNING = re.compile(
-    r"^.*:\d+: \w*Warning: .*\n(?:(?:(?!Traceback).*\n)*?  \S.*\n)?", re.MULTILINE
+    r"^.*:\d+: \w*Warning: .*\n(?:(?:(?!Traceback).*\n){0,40}?  \S.*\n)?", re.MULTILINE
 )
 
 

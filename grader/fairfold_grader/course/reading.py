@@ -83,7 +83,8 @@ class _Reader:
         notes: list[str] = []
         exercises: list[ExerciseResult] = []
         auto_score = score = None
-        penalty, unsaved = 0.0, {}
+        penalty = 0.0
+        unsaved: dict[str, float] = {}
         if record and record.present and submission:
             grading = Grading.from_json(record.grading)
             late = lateness(self.entry.duedate, submission, record.receipt["late"])

@@ -18,6 +18,9 @@ from fairfold_grader.exercises.trial import Trial
 from fairfold_grader.exercises.verdict import Verdict
 from fairfold_grader.runner.jobs import CellResult
 
+# The characters of an answer that are kept for the feedback. Formgrader shows all of it.
+LONGEST_ANSWER = 20_000
+
 
 @dataclass
 class Attempt:
@@ -49,7 +52,7 @@ def plan_attempt(
                 attempt.steps.append((cell, trial.probe))
                 if _ONLY_A_CHECK.fullmatch(source):
                     continue
-        if source.strip():
+        if source.strip() and "skip-execution" not in cell["metadata"].get("tags", ()):
             attempt.steps.append((cell, source))
     return attempt
 
@@ -148,7 +151,7 @@ def _scored(
         address=cells.address(notebook, name),
         id=prefix + (exercise.name if exercise and is_declared else name),
         written=not cells.is_test(question.cell),
-        answer=answer,
+        answer=answer if len(answer) <= LONGEST_ANSWER else f"{answer[:LONGEST_ANSWER]}\n[...]",
         section=question.section,
         commented=[cells.address(notebook, cell) for cell in question.commented],
         **result,

@@ -45,7 +45,13 @@ def run_stages(
     executed = executed_by_runner = 0
     with db.open_gradebook(course) as book:
         for name in sorted(students):
-            grader = Autograder(course, book, load_assignment(course, name), limits)
+            try:
+                grader = Autograder(course, book, load_assignment(course, name), limits)
+            except InputError as error:
+                if students[name]:
+                    raise
+                warnings.append(str(error))
+                continue
             hand_ins = [backlog.examine(course, who, name, grader.rules) for who in students[name]]
             changed = [
                 h for h in hand_ins if force or not backlog.is_current(course, book, h, limits)
