@@ -31,7 +31,7 @@ def launch_chromium():
 
 @contextmanager
 def jupyter_server(command, cwd=None, settings=None):
-    """Run a command that starts Jupyter, apart from the user's own settings; yield URL and token."""
+    """Run a command that starts Jupyter, with settings of its own; yield its URL and token."""
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         for plugin, values in (settings or {}).items():

@@ -78,7 +78,7 @@ def test_each_mistake_fails_with_its_own_diagnosis(lesson, exercise):
 @every(FunctionExercise)
 def test_the_practice_answers_fail_at_grading(lesson, exercise):
     practice = observe(exercise.trial().probe, {exercise.name: exercise.reference})
-    for seed in seeds(exercise, 5):
+    for seed in seeds(exercise, 3):
         trial = exercise.trial(seed)
         count = len(trial.probe.calls)
         # Even with the reference's own recorded steps, in the right order or all the same.

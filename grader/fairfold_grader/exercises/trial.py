@@ -2,7 +2,7 @@
 
 import builtins
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from fairfold_grader.exercises.cases import Case, Mistake, Rule
@@ -41,9 +41,12 @@ def outcome_of(function: Callable[..., Any], call: Call) -> Outcome:
 
 
 def expected_of(reference: Callable[..., Any], call: Call) -> Any:
-    outcome = outcome_of(reference, Call(call.args, call.kwargs, then=call.then))
+    return _value_of(outcome_of(reference, call))
+
+
+def _value_of(outcome: Outcome) -> Any:
     if outcome.error:
-        raise RuntimeError(f"{reference.__name__} raised {outcome.error}: {outcome.message}")
+        raise RuntimeError(f"The exercise's own code raised {outcome.error}: {outcome.message}")
     return outcome.value
 
 
@@ -55,6 +58,7 @@ class FunctionJudge:
     mistakes: Sequence[Mistake]
     rules: Sequence[Rule]
     tolerance: float
+    _known: dict[tuple[int, int], Outcome] = field(default_factory=dict)
 
     def __call__(self, outcomes: list[Outcome]) -> Verdict:
         for case, outcome in zip(self.cases, outcomes, strict=True):
@@ -76,10 +80,16 @@ class FunctionJudge:
             return broken
         if self.reference is None:
             return ""
-        expected = expected_of(self.reference, case.call)
+        expected = _value_of(self._outcome(self.reference, case))
         if matches(outcome.value, expected, self.tolerance):
             return ""
         return misshapen(outcome.value, expected) or WRONG_VALUE
+
+    def _outcome(self, function: Callable[..., Any], case: Case) -> Outcome:
+        key = id(function), id(case)
+        if key not in self._known:
+            self._known[key] = outcome_of(function, case.call)
+        return self._known[key]
 
     def _broken_rule(self, case: Case, outcome: Outcome) -> str:
         try:
@@ -91,7 +101,7 @@ class FunctionJudge:
     def _is(self, mistake: Mistake, outcomes: list[Outcome]) -> bool:
         """Whether the answer behaves like the mistake on every case."""
         for case, outcome in zip(self.cases, outcomes, strict=True):
-            mistaken = outcome_of(mistake.answer, case.call)
+            mistaken = self._outcome(mistake.answer, case)
             if outcome.error or mistaken.error:
                 # One kind of error has many causes, so the message must agree too.
                 if (outcome.error, outcome.message) != (mistaken.error, mistaken.message):

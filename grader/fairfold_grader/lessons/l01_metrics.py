@@ -489,7 +489,7 @@ METRIC_AFTERWARDS = ChoiceExercise(
         ),
         Option(
             "That there is a bug, because the two metrics must agree.",
-            "They need not. Fewer big misses and more small ones can lower one and raise the other.",
+            "They need not. Trading a big miss for small ones can lower one and raise the other.",
         ),
     ],
 )

@@ -9,7 +9,11 @@ from jupyterlab.labapp import LabApp
 from fairfold_grader.student.folder import blank_notebooks
 
 # They come with our dependencies, and their menus and warnings are of no use to a student.
-UNUSED_IN_BROWSER = ("@jupyter/nbgrader", "jupyterlab-jupytext")
+UNUSED_IN_BROWSER = (
+    "@jupyter/nbgrader",
+    "jupyterlab-jupytext",
+    "@jupyterlab/apputils-extension:announcements",
+)
 UNUSED_IN_SERVER = (
     "jupyterlab_jupytext",
     "nbgrader.server_extensions.assignment_list",

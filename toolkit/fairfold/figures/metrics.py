@@ -57,8 +57,10 @@ def blank_thresholds(sick: np.ndarray, probability: np.ndarray) -> Figure:
     leaves.set(xlim=(-0.02, 1.02), ylim=(-0.5, 1.5), xlabel="model's probability of sick")
     leaves.set_yticks([0, 1], ["healthy", "sick"])
     leaves.set_title("Moving the line trades the mistakes")
-    costs.set(xlim=(-0.02, 1.02), ylim=(0, 3.1), xlabel="threshold")
-    costs.set(ylabel="cost ÷ the lowest cost", yticks=[0, 1, 2, 3])
+    costs.set(xlim=(-0.02, 1.02), yscale="log", ylim=(0.85, 14), xlabel="threshold")
+    costs.set_yticks([1, 2, 5, 10], ["1×", "2×", "5×", "10×"])
+    costs.minorticks_off()
+    costs.set_ylabel("cost, against the lowest")
     costs.axhline(1, color=FAINT, linewidth=1)
     keys = [
         Patch(color=RED, alpha=0.3, label="missed"),

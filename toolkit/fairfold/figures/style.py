@@ -30,6 +30,8 @@ DOTS_PER_INCH = 110
 # An opaque white ground keeps a picture legible on a dark theme.
 SETTINGS: Any = {
     "figure.facecolor": "white",
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.07,
     "axes.facecolor": "white",
     "font.size": 10.5,
     "text.color": INK,

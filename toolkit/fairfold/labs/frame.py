@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar
 import ipywidgets as widgets
 from jinja2 import Template
 from matplotlib.figure import Figure
+from traitlets import Unicode
 
 from fairfold.figures.painter import Painter
 from fairfold.figures.style import course_style
@@ -26,7 +27,7 @@ READOUTS = Template(
      style="display: flex; flex-wrap: wrap; gap: 4px 32px; line-height: 1.35; margin: 6px 0">
 {%- if error %}<strong role="alert">The lab could not draw this. {{ error }}</strong>{% endif %}
 {%- for label, value in readouts.items() %}
-<div><div style="color: var(--jp-ui-font-color2)">{{ label }}</div>
+<div style="min-width: 70px"><div style="color: var(--jp-ui-font-color2)">{{ label }}</div>
 <div style="font-size: 1.4em; font-variant-numeric: tabular-nums">{{ value }}</div></div>
 {%- endfor %}</div>""",
     autoescape=True,
@@ -68,6 +69,13 @@ class Picture:
         return _bundle(self.png, self.alt, self.alt)
 
 
+class _DescribedImage(widgets.Image):
+    """An Image has no alt text, so screen readers get its tooltip."""
+
+    # The browser fails to show a tooltip on any widget that lacks this.
+    description = Unicode().tag(sync=True)
+
+
 class Lab:
     """Controls wired to a figure.
 
@@ -89,7 +97,7 @@ class Lab:
         self._frame = functools.lru_cache(REMEMBERED_FRAMES)(self._draw)
         self._inputs = {control.name: control.widget() for control in controls}
         self._readouts = widgets.HTML()
-        self._image = widgets.Image(layout={"width": "100%", "margin": "0"})
+        self._image = _DescribedImage(layout={"width": "100%", "margin": "0"})
         self._box = widgets.VBox(
             [
                 widgets.Box(list(self._inputs.values()), layout={"flex_flow": "row wrap"}),
@@ -118,7 +126,6 @@ class Lab:
         self.view, self.png = self._frame(**{n: w.value for n, w in self._inputs.items()})
         with self._image.hold_sync():
             self._image.value = self.png
-            # The Image widget has no alt attribute; screen readers fall back on the tooltip.
             self._image.tooltip = self.view.alt
         self._readouts.value = READOUTS.render(readouts=self.view.readouts)
 
