@@ -8,4 +8,5 @@ def assert_findings_hold(findings_of):
     runs = [findings_of(seed) for seed in OTHER_SEEDS]
     counts = {finding: sum(bool(run[finding]) for run in runs) for finding in runs[0]}
     assert counts
-    assert {finding: count for finding, count in counts.items() if count < 8} == {}
+    rare = {finding: count for finding, count in counts.items() if count < 8}
+    assert not rare, f"held on too few of 10 seeds: {rare}"
