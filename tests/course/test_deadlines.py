@@ -59,6 +59,25 @@ def test_the_lms_flag_counts_as_one_day_until_an_extension_covers_it(course):
     assert (results(course)["student-a"].late, results(course)["student-a"].score) == (False, 5)
 
 
+def test_moodles_worksheet_gives_the_hand_in_times(course, tmp_path):
+    for student, participant in {"student-a": "41", "student-b": "42"}.items():
+        receipt = Receipt(student, lms="moodle", lms_id=participant)
+        write_receipt(course.submitted / student / "hw", receipt)
+    worksheet = tmp_path / "worksheet.csv"
+    worksheet.write_text(
+        'Identifier,"Full name",Grade,"Last modified (submission)"\n'
+        '"Participant 41",A,,"Friday, 15 January 2027, 11:59 PM"\n'
+        '"Participant 42",B,,"Saturday, January 16, 2027, 12:09 AM"\n'
+        '"Participant 43",C,,-\n'
+    )
+    deadline(course, "hw", "--due", "2027-01-15 23:59 Asia/Tokyo", "--times", str(worksheet))
+    assert grade(course).executed == 0
+    assert [result.late_seconds for result in results(course).values()] == [0, 600]
+    worksheet.write_text(worksheet.read_text().replace("Participant 4", "Participant 5"))
+    with pytest.raises(InputError, match="no time for any work in hw"):
+        deadline(course, "hw", "--times", str(worksheet))
+
+
 def test_a_deadline_can_come_before_any_work(course):
     assert "2027-02-01 23:59 UTC" in deadline(course, LESSON, "--due", "2027-02-01 UTC")
     assert {row["assignment"] for row in sheet(course).values()} == {"hw"}

@@ -23,7 +23,11 @@ def deadline(
     ] = None,
     handed_in: Annotated[
         str | None,
-        typer.Option(metavar="TIME", help="With --student: when the work came, if the LMS says."),
+        typer.Option(metavar="TIME", help="With --student: when the work came."),
+    ] = None,
+    times: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Moodle's grading worksheet, for its hand-in times."),
     ] = None,
 ) -> None:
     """Set a due time, a late penalty or a student's extension. With no change, list them."""
@@ -45,7 +49,7 @@ def deadline(
 
     console = Console()
     folder = Course(course)
-    change = deadlines.Change(due, penalty, student, extend, handed_in)
+    change = deadlines.Change(due, penalty, student, extend, handed_in, times)
     name = deadlines.find_assignment(folder, lesson) if lesson else None
     with open_gradebook(folder) as book:
         if change != deadlines.Change():

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
 
 from sqlalchemy import Connection
 
@@ -14,6 +16,7 @@ from fairfold_grader.course.folder import CONFIG_NAME, TIMESTAMP, Course
 from fairfold_grader.course.founding import add_lessons, shipped_lessons
 from fairfold_grader.course.lateness import LateRule, penalty_of
 from fairfold_grader.course.layout import Layout, open_sheet, register
+from fairfold_grader.course.moodle_times import hand_in_times
 from fairfold_grader.course.reading import class_list
 from fairfold_grader.course.storage import remove_file, replace_file
 
@@ -27,6 +30,7 @@ class Change:
     student: str | None = None
     extend: str | None = None
     handed_in: str | None = None
+    worksheet: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -46,15 +50,17 @@ def change_deadline(course: Course, book: Connection, typed: str, change: Change
         and (change.due, change.extend, change.handed_in).count(None) != 2
     ):
         raise InputError("--student needs one of --extend, --due and --handed-in.")
-    if change.student is not None and change.penalty is not None:
-        raise InputError("A penalty is for the whole class. Set it without --student.")
+    if change.student is not None and (change.penalty, change.worksheet) != (None, None):
+        raise InputError("--penalty and --times are for the whole class. Leave out --student.")
     name = find_assignment(course, typed)
     add_lessons(course, {name})
     layout = register(book, course, load_assignment(course, name))
     with db.transaction(book):
         if change.student is not None and change.handed_in is not None:
-            student = _find_student(book, change.student)
-            _set_hand_in(course, book, layout, name, student, change.handed_in)
+            time = None
+            if not spelling.is_none(change.handed_in):
+                time, _ = spelling.read_time(change.handed_in, _zone(book, name))
+            _set_hand_in(course, book, layout, name, _find_student(book, change.student), time)
         elif change.student is not None:
             _extend(book, layout, name, _find_student(book, change.student), change)
         elif change.due is not None:
@@ -63,6 +69,12 @@ def change_deadline(course: Course, book: Connection, typed: str, change: Change
             penalty = spelling.read_penalty(change.penalty)
             key = {"assignment": name}
             db.put(book, db.DEADLINE, key, percent=penalty.percent, daily=penalty.daily)
+        if change.worksheet is not None:
+            zone = _zone(book, name)
+            if zone is None:
+                raise InputError("Set --due first: the worksheet's times are read in its zone.")
+            for student, time in hand_in_times(course, name, change.worksheet, zone).items():
+                _set_hand_in(course, book, layout, name, student, time)
     if change.penalty is None or LateRule(course, book, name).shared_with_nbgrader:
         return []
     return [
@@ -152,15 +164,13 @@ def _extend(book: Connection, layout: Layout, name: str, student: str, change: C
 
 
 def _set_hand_in(
-    course: Course, book: Connection, layout: Layout, name: str, student: str, typed: str
+    course: Course, book: Connection, layout: Layout, name: str, student: str, time: datetime | None
 ) -> None:
     folder = course.folder("submitted", student, name)
     if not folder.is_dir():
         raise InputError(f"{student} has not handed in {name}.")
-    time = None
-    if spelling.is_none(typed):
+    if time is None:
         remove_file(folder / TIMESTAMP)
     else:
-        time, _ = spelling.read_time(typed, _zone(book, name))
         replace_file(folder / TIMESTAMP, f"{time} UTC".encode())
     db.put(book, db.SUBMISSION, {"id": open_sheet(book, layout, student).id}, timestamp=time)

@@ -129,7 +129,7 @@ def _untimed(book: Connection, assignment_id: str, hand_ins: Sequence[backlog.Ha
         return []
     return [
         f"{entry.name}: {count} of the submissions carry no hand-in time and count as on time. "
-        "Give a late one its time with `fairfold deadline --student WHO --handed-in TIME`."
+        "Give `fairfold deadline` Moodle's worksheet with --times, or one time with --handed-in."
     ]
 
 
