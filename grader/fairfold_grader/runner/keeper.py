@@ -106,12 +106,20 @@ def keep(
 
 def kill_all(family: Callable[[], list[psutil.Process]]) -> None:
     """Kill until nobody is left, since a process may fork between the listing and its death."""
-    deadline = time.monotonic() + 10
-    while (processes := family()) and time.monotonic() < deadline:
+    started = time.monotonic()
+    while (processes := family()) and (waited := time.monotonic() - started) < 10:
         for process in processes:
             with suppress(psutil.Error):
-                process.kill()
-        psutil.wait_procs(processes, timeout=1)
+                # Given a moment, joblib's tracker frees the system's semaphores and then exits.
+                if waited > GRACE_SECONDS or not _tracks_resources(process):
+                    process.kill()
+        psutil.wait_procs(processes, timeout=POLL_SECONDS)
+
+
+def _tracks_resources(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return "resource_tracker" in " ".join(process.cmdline())
+    return False
 
 
 @contextmanager

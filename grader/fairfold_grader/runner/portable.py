@@ -17,10 +17,12 @@ from fairfold_grader.runner.keeper import Ward, keep, kill_all, temporary_scratc
 MARK = "FAIRFOLD_SCRATCH"
 
 
-def track(first: psutil.Process, mark: str) -> Callable[[], list[psutil.Process]]:
+def track(
+    first: psutil.Process, mark: str, before: list[int]
+) -> Callable[[], list[psutil.Process]]:
     """Return a function that lists the living descendants, those that lost their parent too."""
     family = {first}
-    strangers = set(psutil.pids()) - {first.pid}
+    strangers = set(before)
 
     def living() -> list[psutil.Process]:
         nonlocal strangers
@@ -51,6 +53,7 @@ def main(temporary_folder: str) -> None:
     orders = os.fdopen(0, "rb", buffering=0)
     header = wire.read_frame(orders)
     with temporary_scratch(temporary_folder) as scratch:
+        before = psutil.pids()
         student = subprocess.Popen(
             [sys.executable, "-P", "-m", "fairfold_grader.runner.student", str(scratch.root)],
             stdin=orders,
@@ -59,7 +62,7 @@ def main(temporary_folder: str) -> None:
             start_new_session=True,
         )
         assert student.stdout
-        family = track(psutil.Process(student.pid), str(scratch.root))
+        family = track(psutil.Process(student.pid), str(scratch.root), before)
         try:
             keep(
                 Ward(student.stdout, student.poll, family),

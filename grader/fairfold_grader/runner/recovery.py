@@ -57,6 +57,8 @@ def run_job(job: Job, limits: Limits, connect: Connect) -> Result:
                     results.append(_result(reply, limits))
                 if reply.last or reply.stop not in (None, Stop.INPUT, Stop.EXIT):
                     left_out.add(index)
+                if reply.stop is Stop.TOTAL_TIME:
+                    seconds = 0
                 if reply.last:
                     break
         seconds -= time.monotonic() - started

@@ -3,10 +3,13 @@
 import builtins
 import codecs
 import getpass
+import re
 import subprocess
 import sys
 import traceback
+import warnings
 from contextlib import nullcontext
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
@@ -21,6 +24,8 @@ from fairfold_grader.runner.outputs import Outputs, Stream
 
 MAX_FRAMES = 20
 OUTPUTS = Outputs()
+# Whatever might be a magic, a request for help, a pasted prompt or an indented cell.
+_NOT_PLAIN_PYTHON = re.compile(r"[%!?]|>>>|In \[|\A\s|^[ \t]*[,;/]", re.MULTILINE)
 
 
 class _Values(DisplayHook):
@@ -54,6 +59,7 @@ class Shell(InteractiveShell):
 
     # Libraries look for this to learn that they are in a notebook.
     kernel = SimpleNamespace(get_parent=lambda: {"header": {"msg_id": "cell"}})
+    asked_for_input = False
 
     def run(self, source: str) -> tuple[str, str] | None:
         """Run a cell, and return the name and message of the exception that ended it, if any."""
@@ -64,9 +70,18 @@ class Shell(InteractiveShell):
             return None
         if error is not self._shown:
             self.showtraceback((type(error), error, None))
+        # Or the frames' variables would stay in memory.
         traceback.clear_frames(error.__traceback__)
         error.__traceback__ = self._shown = None
         return type(error).__name__, _message(error)
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """Pass plain Python through: looking for magics in it is a tenth of a light notebook."""
+        # A single line may be a magic without its sign, such as `pwd`.
+        single = "\n" not in raw_cell.rstrip()
+        if single or self.input_transformers_post or _NOT_PLAIN_PYTHON.search(raw_cell):
+            return super().transform_cell(raw_cell)
+        return raw_cell.removesuffix("\n") + "\n"
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         """Record the exception plainly: IPython's coloured report takes a tenth of a second."""
@@ -78,6 +93,8 @@ class Shell(InteractiveShell):
         while trace and trace.tb_frame.f_globals.get("__name__", "").startswith("IPython."):
             trace = trace.tb_next
         lines = traceback.format_exception(kind, error, trace, limit=-MAX_FRAMES)
+        # The runner's own frames, such as the alarm's, mean nothing to a student.
+        lines = [text for text in lines if not text.startswith(f'  File "{Path(__file__).parent}')]
         OUTPUTS.error(kind.__name__, _message(error), [text.rstrip("\n") for text in lines])
         self._shown = error
 
@@ -106,6 +123,10 @@ class Shell(InteractiveShell):
                 raise
         self.user_ns["_exit_code"] = process.returncode
 
+    def refuse_input(self, *_: Any, **__: Any) -> NoReturn:
+        self.asked_for_input = True
+        raise StdinNotImplementedError("input was asked for, but nobody can type during grading")
+
     def ask_exit(self) -> NoReturn:
         raise SystemExit
 
@@ -130,10 +151,6 @@ def _message(error: BaseException) -> str:
         return "<exception str() failed>"
 
 
-def _refuse_input(*_: Any, **__: Any) -> NoReturn:
-    raise StdinNotImplementedError("input was asked for, but nobody can type during grading")
-
-
 def open_shell() -> Shell:
     """Make this process's one shell, and take over its streams."""
     config = Config()
@@ -144,7 +161,8 @@ def open_shell() -> Shell:
     shell.set_hook("show_in_pager", lambda *_, **__: None)
     for name in ("autosave", "clear"):
         shell.register_magic_function(lambda line: None, magic_name=name)
+    warnings.filterwarnings("ignore", "To exit: use")
     comm.create_comm = _Comm
-    builtins.input = getpass.getpass = _refuse_input
+    builtins.input = getpass.getpass = shell.refuse_input
     sys.stdout, sys.stderr = Stream("stdout", OUTPUTS), Stream("stderr", OUTPUTS)
     return shell

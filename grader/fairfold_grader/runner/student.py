@@ -27,7 +27,7 @@ from fairfold_grader.runner.stops import Stop, stop_for_error
 from fairfold_grader.runner.usage import Scratch, breach
 
 # A quicker cell cannot have started many processes or written much.
-BUSY_SECONDS = 0.02
+BUSY_SECONDS = 0.002
 MAX_OPEN_FILES = 1024
 
 
@@ -93,7 +93,7 @@ def serve(shell: Shell, scratch: Scratch, orders: IO[bytes], replies: IO[bytes])
             gc.collect()
             # What the cell left behind would starve the ones that follow.
             reply["last"] = _memory_held(me) > crowded
-        if time.monotonic() - started > BUSY_SECONDS or _has_children() or "stop" in reply:
+        if time.monotonic() - started > BUSY_SECONDS:
             # The keeper looks only now and then, and would blame a later cell.
             others = me.children(recursive=True) if _has_children() else []
             if stop := breach(header, [me, *others], scratch):
@@ -116,10 +116,12 @@ def _run(cell: str | bytes, shell: Shell, alarm: Alarm) -> dict[str, Any]:
         else:
             from fairfold_grader.exercises.probe import observe
 
-            probe = pickle.loads(cell)
+            probe, shell.asked_for_input = pickle.loads(cell), False
             with alarm:
                 reply["observation"] = seen = observe(probe, shell.user_ns)
             errors = [(call["error"], call["message"]) for call in seen if "error" in call]
+            # To a probe, the refusal looks like the NotImplementedError of a blank answer.
+            errors += [("StdinNotImplementedError", "")] * shell.asked_for_input
     except BaseException as escaped:
         errors = [(type(escaped).__name__, "")]
         if not isinstance(escaped, Flood | MemoryError):
@@ -200,7 +202,7 @@ def main(root: str) -> NoReturn:
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    os.environ["IPYTHONDIR"] = root
+    os.environ.update(dict.fromkeys(("IPYTHONDIR", "HOME", "USERPROFILE"), root))
     serve(open_shell(), Scratch(Path(root)), orders, replies)
 
 

@@ -195,7 +195,7 @@ def _keep(line: int, shell: "Shell", setting: Setting) -> None:
                 _kill_namespace()
             else:
                 with suppress(OSError):
-                    os.killpg(pid, signal.SIGKILL)
+                    os.killpg(pid, signal.SIGTERM)
                 kill_all(_descendants)
     # Sooner than the exit would, which first gives back this copy of the libraries.
     socket.socket(fileno=os.dup(line)).shutdown(socket.SHUT_WR)

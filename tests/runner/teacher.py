@@ -1,0 +1,75 @@
+"""A grading process for the tests: `python teacher.py ROLE PLAN.json` prints what cells showed.
+
+ROLE is who grades, arranged in namespaces of this process's own, whoever runs the tests:
+`root`, `user`, `no-namespaces` (a user on a system that allows none), or `as-is`.
+"""
+
+import json
+import os
+import stat
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from fairfold.files import course_files
+from fairfold_grader.runner import Job, open_runner
+
+USER = 54321
+
+
+def become(role, folder):
+    from fairfold_grader.runner.linux import namespaces as ns
+    from fairfold_grader.runner.linux.kernel import call
+
+    def appear_as(inner):
+        user, group = os.geteuid(), os.getegid()
+        call("unshare", ns.NEW_USERS)
+        Path("/proc/self/setgroups").write_bytes(b"deny")
+        Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (inner, user))
+        Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (inner, group))
+
+    if role == "root" and os.geteuid() != 0:
+        appear_as(0)
+    elif role == "no-namespaces":
+        appear_as(USER)
+        # This setting belongs to the user namespace that was just made.
+        Path("/proc/sys/user/max_user_namespaces").write_bytes(b"0")
+    elif role == "user" and os.geteuid() == 0:
+        call("unshare", ns.NEW_MOUNTS)
+        call("mount", None, "/", None, ns.MS_REC | ns.MS_PRIVATE, None)
+        # Python may live in root's home. Here, and only here, it gets a path that a user can walk.
+        needed = {Path(p).resolve() for p in (sys.base_prefix, sys.prefix, course_files(), folder)}
+        sources = {path: os.open(path, os.O_PATH) for path in sorted(needed)}
+        for path, source in sources.items():
+            for above in reversed(path.parents):
+                if above.exists() and not above.stat().st_mode & stat.S_IXOTH:
+                    ns._mount_tmpfs(above, "mode=755")
+            if not path.exists():
+                ns._bind(source, path)
+        for path in (folder, *folder.rglob("*")):
+            os.chown(path, USER, USER)
+        os.setgroups([])
+        os.setgid(USER)
+        os.setuid(USER)
+
+
+def grade(plan):
+    """Print the first job to finish, and leave the others running until then."""
+    jobs = [
+        Job(key, tuple(cell.replace("TEACHER_PID", str(os.getpid())) for cell in cells))
+        for key, cells in plan["jobs"].items()
+    ]
+    with open_runner(workers=len(jobs), hidden=plan["hidden"]) as runner:
+        result = next(runner.run(jobs))
+        report = {"user": os.getuid() if os.name == "posix" else None, "result": asdict(result)}
+        on = runner.protections
+        print(json.dumps({**report, "protections": asdict(on), "summary": on.summary}))
+
+
+if __name__ == "__main__":
+    role, plan = sys.argv[1], Path(sys.argv[2])
+    if role == "as-is":
+        grade(json.loads(plan.read_bytes()))
+    else:
+        become(role, plan.parent)
+        os.execv(sys.executable, [sys.executable, "-P", __file__, "as-is", plan])
