@@ -23,7 +23,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     """Run the command line, and turn the user's mistakes into one line each."""
     try:
-        app()
+        app(prog_name="fairfold")
     except InputError as error:
         sys.exit(f"fairfold: {error}")
     except OSError as error:

@@ -403,7 +403,7 @@ REPLY_TO_COLLEAGUE = WrittenExercise(
     question="**In your own words.** Your colleague writes: “The tree with 5 a leaf did better on "
     "the final hundred, and it was never trained on them. Let us use it, and tell the owner that "
     "its score there is our tested error.” Reply in three to five sentences. What is wrong with "
-    "that, what would you report, and how could you get a number for the other tree that you trust?",
+    "that, what would you report, and how could you get a trustworthy number for that tree?",
     points=3,
     rubric=[
         "1 point: says that the final hundred would then have helped to choose, so its score is "

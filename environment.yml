@@ -1,0 +1,34 @@
+name: fairfold
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - beautifulsoup4
+  - filelock
+  - ipykernel
+  - ipywidgets
+  - jinja2
+  - joblib
+  - jupyterlab
+  - jupytext
+  - matplotlib
+  - nbclient
+  - nbformat
+  - nbgrader
+  - nbval
+  - numpy
+  - openpyxl
+  - pandas
+  - pillow
+  - psutil
+  - pyarrow
+  - python-dateutil
+  - python-tzdata
+  - rich
+  - scikit-learn
+  - scipy
+  - threadpoolctl
+  - typer
+  - pip
+  - pip:
+      - --editable .

@@ -1,0 +1,60 @@
+"""Run Fairfold from this checkout, with nothing but Python 3.11 or later.
+
+python run.py           open the course in JupyterLab
+python run.py test      run every test; further arguments go to pytest
+python run.py ARGS      run `fairfold ARGS`
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# A notebook's cells must all run in one worker, in order.
+PYTEST = ["pytest", "--nbval", "--nbval-current-env", "--numprocesses=auto", "--dist=loadfile"]
+
+
+def install(for_tests: bool) -> None:
+    """Install into .venv, unless that was done for this folder and these dependencies."""
+    wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    stamps = [VENV / "installed", VENV / "installed-for-tests"][: 1 + for_tests]
+    if PYTHON.exists() and stamps[-1].exists() and stamps[-1].read_text() == wanted:
+        return
+    print("Installing into .venv. This needs the internet, once, and a few minutes.", flush=True)
+    if subprocess.call([sys.executable, "-m", "venv", VENV]):
+        sys.exit("Python could not make .venv. On Debian or Ubuntu, install python3-venv first.")
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "--editable", ".[test]" if for_tests else "."], cwd=ROOT):
+        sys.exit("The installation failed; pip's reason is above. Run this again to retry.")
+    for stamp in stamps:
+        stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Fairfold needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    testing = arguments[:1] == ["test"]
+    install(testing)
+    module = (
+        [*PYTEST, *arguments[1:]] if testing else ["fairfold_grader", *(arguments or ["start"])]
+    )
+    command = [str(PYTHON), "-m", *module]
+    os.environ["PATH"] = f"{PYTHON.parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    if testing:
+        os.chdir(ROOT)
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # Windows has no exec. Ctrl+C reaches the child too, which stops in its own way.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,87 @@
+"""Install Fairfold away from the checkout, and use it there."""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import urllib.request
+import venv
+from pathlib import Path
+
+import pytest
+
+from fairfold_grader.exercises.catalogue import lesson_names
+from tests.browser import jupyter_server
+
+ROOT = Path(__file__).parents[2]
+SHIPPED = ["generator", "toolkit", "grader", "notebooks", "solutions", "data"]
+
+
+def run(*command, cwd):
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def wheel(copy):
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", cwd=copy)
+    return str(next(copy.glob("dist/*.whl")))
+
+
+def git_url(copy):
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+    for step in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message", "Copy"]):
+        run(*git, *step, cwd=copy)
+    return f"git+{copy.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_start_and_demo_work_when_installed(source, tmp_path, monkeypatch):
+    copy, home, work = tmp_path / "copy", tmp_path / "venv", tmp_path / "work"
+    for folder in SHIPPED:
+        shutil.copytree(ROOT / folder, copy / folder)
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, copy)
+    # The dependencies are borrowed, so that the test needs no network. Fairfold's own editable
+    # install is not: a folder named in a .pth file is not searched for more of them.
+    venv.create(home, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", vars={"base": home, "platbase": home})
+    Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    monkeypatch.setenv("JUPYTER_PATH", str(Path(sys.prefix, "share", "jupyter")))
+    monkeypatch.setenv("JUPYTERLAB_DIR", str(Path(sys.prefix, "share", "jupyter", "lab")))
+    python = shutil.which("python", path=paths["scripts"])
+    pip = [
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-index",
+        "--no-build-isolation",
+        "--ignore-installed",
+    ]
+    run(python, "-m", *pip, source(copy), cwd=tmp_path)
+    copy.rename(tmp_path / "gone")
+    work.mkdir()
+    found = run(python, "-c", "from fairfold.files import DATA; print(DATA)", cwd=work)
+    assert Path(found.strip()).is_relative_to(home.resolve())
+
+    command = shutil.which("fairfold", path=paths["scripts"])
+    with jupyter_server([command, "start", "--no-open"], cwd=work) as (url, token):
+        with urllib.request.urlopen(f"{url}api/contents/01_metrics.ipynb?token={token}") as reply:
+            assert b"Which mistakes matter?" in reply.read()
+    assert len(list(work.glob("fairfold-course/*.ipynb"))) == len(lesson_names())
+
+    run(command, "demo", "--students", "2", cwd=work)
+    with next(work.rglob("grades.csv")).open(encoding="utf-8-sig") as sheet:
+        assert any(float(row["auto_score"] or 0) > 0 for row in csv.DictReader(sheet))
+
+
+def test_the_conda_environment_names_every_dependency():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    needed = {re.match(r"[\w-]+", requirement)[0] for requirement in project["dependencies"]}
+    listed = re.findall(r"^  - ([\w-]+)", (ROOT / "environment.yml").read_text(), re.MULTILINE)
+    assert needed - {*listed} == {"tzdata"}
+    assert "python-tzdata" in listed

@@ -1,0 +1,56 @@
+"""The frame that the labs share."""
+
+import io
+
+import numpy as np
+from PIL import Image
+
+from fairfold.figures.style import new_figure
+from fairfold.labs.controls import Slider
+from fairfold.labs.frame import Lab, View, unless_grading
+from tests.lessons.test_labs import label_faults
+
+
+@unless_grading
+def line_lab(start=1):
+    def blank():
+        figure = new_figure()
+        figure.subplots()
+        return figure
+
+    def show(figure, top):
+        [axes] = figure.axes
+        axes.plot([0, 1], [0, 1 / top])
+        axes.set(xlim=(0, 1), ylim=(0, 1000 if top == 3 else 1), title=f"Top {top}")
+        return View({"Top": f"<b>{top}"}, "A line")
+
+    return Lab([Slider("top", "Top", [0, 1, 2, 3, 4], start)], blank, show)
+
+
+def pixels(lab):
+    return np.asarray(Image.open(io.BytesIO(lab.png)), dtype=int)
+
+
+def test_a_frame_does_not_depend_on_the_ones_before_it():
+    lab = line_lab()
+    for top in (2, 3, 4):
+        assert np.mean(pixels(lab.set(top=top)) != pixels(line_lab(top))) < 0.002
+
+
+def test_an_error_in_a_callback_is_shown_and_then_cleared():
+    lab = line_lab().set(top=0)
+    assert "ZeroDivisionError" in lab._readouts.value
+    assert "&lt;b&gt;2" in lab.set(top=2)._readouts.value
+    assert lab.error == ""
+
+
+def test_a_lab_computes_nothing_while_grading(monkeypatch):
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    assert line_lab(start=0) is None
+
+
+def test_clipped_and_overlapping_labels_are_noticed():
+    figure = line_lab().figure
+    for x, text in [(0.5, "one"), (0.5, "two"), (1.01, "over the edge")]:
+        figure.axes[0].text(x, 0.5, text)
+    assert len(label_faults(figure)) == 2
