@@ -1,0 +1,38 @@
+"""Right answers written another way than the references."""
+
+import pandas as pd
+from sklearn.metrics import accuracy_score
+from sklearn.model_selection import GridSearchCV, ParameterGrid, train_test_split
+
+
+def on_shared_folds(models, X, y, splitter):
+    rows = [
+        {name: m.fit(X[train], y[train]).score(X[test], y[test]) for name, m in models.items()}
+        for train, test in splitter.split(X)
+    ]
+    return pd.DataFrame(rows).mean()
+
+
+def count_tries(grid):
+    return len(ParameterGrid(grid))
+
+
+def tune_equally(models, wishes, X, y, folds):
+    best = {}
+    for name in sorted(models):
+        allowed = wishes[name][: min(map(len, wishes.values()))]
+        grid = [{knob: [value] for knob, value in settings.items()} for settings in allowed]
+        best[name] = GridSearchCV(models[name], grid, cv=folds).fit(X, y).best_params_
+    return best
+
+
+def fair_comparison(ours, our_grid, theirs, their_grid, X, y, seed):
+    def accuracy(model, grid):
+        X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.25, random_state=seed)
+        settings = GridSearchCV(model, grid, cv=2, refit=False).fit(X_train, y_train).best_params_
+        model.set_params(**settings).fit(X_train, y_train)
+        print("on the training rows:", model.score(X_train, y_train))
+        return round(accuracy_score(y_test, model.predict(X_test)), 3)
+
+    theirs_first = accuracy(theirs, their_grid)
+    return [accuracy(ours, our_grid), theirs_first]
