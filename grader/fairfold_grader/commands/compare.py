@@ -1,5 +1,6 @@
 """`fairfold compare`: the course's recipe on the user's own table."""
 
+import io
 import json
 import sys
 from collections.abc import Iterator
@@ -127,6 +128,8 @@ def _workers(scheduler: str | None) -> Iterator[None]:
             client.wait_for_workers(1, timeout=30)
         except TimeoutError as error:
             raise InputError(f"The Dask scheduler at {scheduler!r} has no workers.") from error
+        if sum(client.nthreads().values()) == 1:
+            typer.echo("The cluster has one thread in all, so joblib runs the fits here.", err=True)
         with parallel_config(backend="dask"):
             yield
 
@@ -138,6 +141,8 @@ def _show(result: "Comparison") -> None:
 
     from fairfold.comparison import wording
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A pipe's encoding may lack ± or a column's name.
     # The wording quotes the user's text with repr, which also disarms control characters.
     console = Console(markup=False, highlight=False, emoji=False)
     first, *others = wording.COLUMNS

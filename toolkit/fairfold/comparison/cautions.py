@@ -1,5 +1,6 @@
 """What may make a comparison look better than it is. Only training rows' targets are read."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,46 +14,13 @@ from fairfold.comparison.metrics import Metric
 from fairfold.comparison.target import Target
 
 SMALL_CLASS = 20
-_LEAK_SKILL = 0.96
-_ENTITIES = frozenset(
-    [
-        "account",
-        "author",
-        "client",
-        "company",
-        "customer",
-        "device",
-        "employee",
-        "farm",
-        "firm",
-        "greenhouse",
-        "hospital",
-        "household",
-        "leaf",
-        "machine",
-        "member",
-        "participant",
-        "patient",
-        "person",
-        "player",
-        "school",
-        "seller",
-        "sensor",
-        "session",
-        "shop",
-        "site",
-        "speaker",
-        "station",
-        "store",
-        "student",
-        "subject",
-        "user",
-        "vehicle",
-    ]
+_LEAK_SKILL = 0.95
+_ENTITY = re.compile(
+    "(account|author|client|company|customer|device|employee|farm|firm|greenhouse|hospital"
+    "|household|leaf|machine|member|participant|patient|person|player|school|seller|sensor"
+    "|session|shop|site|speaker|station|store|student|subject|user|vehicle)(name|code|no|number)?"
 )
-_TIME_WORDS = frozenset(
-    ["year", "yr", "date", "time", "timestamp", "day", "week", "month", "quarter", "period"]
-)
+_TIME_WORDS = {"year", "yr", "date", "timestamp", "day", "week", "month", "quarter", "period"}
 
 
 @dataclass(frozen=True)
@@ -102,13 +70,22 @@ def small_classes(target: Target, name: str, train: np.ndarray) -> Iterator[Caut
         )
 
 
-def leaks(table: pd.DataFrame, y: np.ndarray, metric: Metric) -> Iterator[Caution]:
-    """Warn of any column from which alone a small tree gets the target almost exactly."""
+def leaks(
+    table: pd.DataFrame, y: np.ndarray, units: np.ndarray, metric: Metric
+) -> Iterator[Caution]:
+    """Warn of any column from which alone a small tree gets new units' targets almost exactly."""
+    # On few rows, an honest strong column can be nearly perfect by luck.
+    bar = min(_LEAK_SKILL + 0.3 / len(y) ** 0.5, 0.98)
+    # Dealt in the order of their targets, so that each part has every class and range.
+    order = pd.Series(y).groupby(units).transform("mean").to_numpy()
+    part = np.unique(np.column_stack([order, units]), axis=0, return_inverse=True)[1].ravel() % 4
+    if not part.any():
+        return
     for name, column in table.items():
         # A date leaks by being filled in; a smooth trend along it is no leak.
         values = column.isna() if column.dtype.kind == "M" else column
         codes = pd.factorize(values, sort=True)[0]
-        if _skill_alone(codes.astype(np.float32)[:, None], y, metric) >= _LEAK_SKILL:
+        if _skill_alone(codes.astype(np.float32)[:, None], y, part, metric) >= bar:
             yield Caution(
                 "leak",
                 str(name),
@@ -127,8 +104,7 @@ def entities(table: pd.DataFrame, y: np.ndarray) -> Iterator[Caution]:
         is_label = is_text or (column.dtype.kind == "f" and (present % 1 == 0).all())
         if not is_label or not 5 <= levels <= 0.9 * len(present):
             continue
-        core = [word for word in words if word not in ("name", "code", "no", "number")]
-        is_named = is_named_as_id(str(name)) or (len(core) == 1 and core[0] in _ENTITIES)
+        is_named = is_named_as_id(str(name)) or _ENTITY.fullmatch("".join(words))
         is_coded = is_text and levels >= 10 and present.str.fullmatch(r"\D{1,12}\d{2,}").all()
         others = [values for other, values in measures.items() if other != name]
         others += [pd.Series(y, index=table.index).rank()] if levels >= 20 else []
@@ -146,7 +122,7 @@ def orderings(table: pd.DataFrame, y: np.ndarray) -> Iterator[Caution]:
     """Warn of a date that the rows are sorted by, or along which the target moves."""
     for name, column in table.items():
         words = set(name_words(str(name)))
-        is_counted = column.dtype.kind == "f" and bool(words) and words <= _TIME_WORDS - {"time"}
+        is_counted = column.dtype.kind == "f" and bool(words) and words <= _TIME_WORDS
         is_dated = column.dtype.kind == "M" and not words & {"birth", "birthday", "dob", "born"}
         known = column.notna().to_numpy()
         if not (is_dated or is_counted) or known.mean() < 0.9:
@@ -166,13 +142,12 @@ def orderings(table: pd.DataFrame, y: np.ndarray) -> Iterator[Caution]:
             )
 
 
-def _skill_alone(X: np.ndarray, y: np.ndarray, metric: Metric) -> float:
+def _skill_alone(X: np.ndarray, y: np.ndarray, part: np.ndarray, metric: Metric) -> float:
     """From 0 for guessing to 1 for perfect, on rows that the tree did not see."""
     kind = DecisionTreeClassifier if metric.classes else DecisionTreeRegressor
     real = y if metric.classes else pd.Series(y).rank().to_numpy()
-    part = np.argsort(np.argsort(real, kind="stable")) % 4
     guessed = np.empty_like(real)
-    for held in (part == n for n in range(4)):
+    for held in (part == n for n in np.unique(part)):
         tree = kind(max_leaf_nodes=64, random_state=0).fit(X[~held], real[~held], check_input=False)
         guessed[held] = tree.predict(X[held], check_input=False)
     if not metric.classes:

@@ -26,7 +26,7 @@ from fairfold.tables.reading import frame_cells
 MOST_ONE_HOT = 20
 _ID_WORDS = {"id", "uuid", "guid", "key", "index", "idx", "unnamed", "serial"}
 # Each part of a date, and how much of the calendar the rows must span for it to come round again.
-_CYCLES = {"dayofyear": (365.25, "548D"), "dayofweek": (7, "14D"), "hour": (24, "2D")}
+_CYCLES = {"day_of_year": (365.25, "548D"), "day_of_week": (7, "14D"), "hour": (24, "2D")}
 
 
 def name_words(name: str) -> list[str]:
@@ -147,7 +147,7 @@ def _level_names(column: pd.Series) -> pd.Series:
 
 def _comes_round(times: pd.Series, part: str) -> bool:
     # The weekday of a monthly or yearly date is noise.
-    is_coarse = part == "dayofweek" and (times.dt.is_month_start | times.dt.is_month_end).all()
+    is_coarse = part == "day_of_week" and (times.dt.is_month_start | times.dt.is_month_end).all()
     return getattr(times.dt, part).nunique() > 2 and not is_coarse
 
 

@@ -109,7 +109,7 @@ def _worth_in_cases(
         "accuracy": len(test.real),
         "balanced_accuracy": len(judged) ** 2 / np.sum(1 / judged),
         "f1": len(judged) ** 2 / np.sum(1 / judged) * 1.5,
-        "roc_auc": 2 * len(judged) ** 2 / np.sum(1 / np.minimum(judged, counts.sum() - judged)),
+        "roc_auc": 4 * len(judged) ** 2 / np.sum(1 / np.minimum(judged, counts.sum() - judged)),
     }
     worth = [min(cases[metric.name], 2 * len(test.real))]
     own_variance = _jackknife_variance(left_out) * (_t(len(left_out)) / _t(len(test.real))) ** 2

@@ -178,9 +178,13 @@ def _warnings(
 ) -> list[cautions.Caution]:
     table, y = problem.table.iloc[rows], goal.values[rows]
     table = table.drop(columns=[problem.time], errors="ignore")
+    units = problem.structure.take(rows).units()
+    entities = [] if problem.group else list(cautions.entities(table, y))
+    if entities:  # Knowing an entity again is no leak of a column: it has its own warning.
+        units = pd.factorize(table[entities[0].column], use_na_sentinel=False)[0]
     found = [
-        *cautions.leaks(table, y, goal.metric),
-        *(() if problem.group else cautions.entities(table, y)),
+        *cautions.leaks(table, y, units, goal.metric),
+        *entities,
         *(() if problem.time else cautions.orderings(table, y)),
         *cautions.small_classes(goal, str(problem.target.name), train),
     ]

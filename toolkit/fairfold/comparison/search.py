@@ -161,7 +161,8 @@ def _fit(
             X, X_new = prepared
             if contender.takes_frame and data.frame is not None:
                 X, X_new = data.frame.iloc[train], data.frame.iloc[scored]
-            with config_context(skip_parameter_validation=not contender.is_own):
+            trusted = not contender.is_own
+            with config_context(skip_parameter_validation=trusted, assume_finite=trusted):
                 outputs = _outputs(contender, X, y, X_new, data.metric)
             pieces[contender.name] = [np.split(output, cuts) for output in outputs]
     return [

@@ -3,7 +3,8 @@
 from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from fairfold.comparison.contenders import Contender
 from fairfold.comparison.metrics import Metric
@@ -79,20 +80,26 @@ def _cut_trees(
     """
     forest, rng = tried[0], np.random.RandomState(0)
     limits = [model.min_samples_split for model in tried]
-    tree = clone(forest.estimator).set_params(
+    # Squared error on zeros and ones splits as Gini does, and is quicker with few classes.
+    tree, goal = (
+        (DecisionTreeRegressor(), answers)
+        if answers.shape[1] < 5
+        else (DecisionTreeClassifier(), y)
+    )
+    tree.set_params(
         max_features=forest.max_features, min_samples_split=min(limits), random_state=rng
     )
     X, X_new = (np.ascontiguousarray(part, dtype=np.float32) for part in (X, X_new))
     totals = np.zeros((len(limits), len(X_new), answers.shape[1]))
     for _ in range(forest.n_estimators):
         drawn = np.bincount(rng.randint(len(y), size=len(y)), minlength=len(y)).astype(float)
-        nodes = tree.fit(X, y, sample_weight=drawn, check_input=False).tree_
+        nodes = tree.fit(X, goal, sample_weight=drawn, check_input=False).tree_
         paths = nodes.decision_path(X_new)
         roots, leaves = paths.indptr[:-1], paths.indptr[1:] - 1
         sizes = nodes.n_node_samples[paths.indices]
         for total, limit in zip(totals, limits, strict=True):
             stop = np.minimum(roots + np.add.reduceat(sizes >= limit, roots), leaves)
-            total += nodes.value[paths.indices[stop], 0]
+            total += nodes.value[paths.indices[stop]].reshape(total.shape)
     return list(totals / forest.n_estimators)
 
 

@@ -113,7 +113,7 @@ def _kind(column: pd.Series) -> Literal["number", "date", "text"]:
     if column.dtype.kind == "M":
         return "date"
     if column.dtype.kind in "iufm":
-        return "number"
+        return "date" if dates.is_numbered_date(column.dropna()) else "number"
     if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
         return "text"
     present = _present(column)
@@ -121,7 +121,7 @@ def _kind(column: pd.Series) -> Literal["number", "date", "text"]:
     if sample.empty or sample.map(_is_code).any():
         return "text"
     if max(_number_share(sample, mark) for mark in ".,") >= _READABLE_SHARE:
-        return "number"
+        return "date" if dates.is_numbered_date(present) else "number"
     shares = (dates.parse_dates(sample, order).notna().mean() for order in (False, True))
     is_dated = sample.map(dates.looks_like_date).mean() >= _READABLE_SHARE and max(shares) >= 0.5
     return "date" if is_dated else "text"

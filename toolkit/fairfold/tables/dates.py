@@ -16,6 +16,7 @@ _MONTH_NAME = re.compile(
 _SHORT_YEAR = re.compile(r"(?!.*\d{4}).*[a-z]{3}.*", re.I)
 # A two-digit year is taken to lie between 1941 and 2040.
 _LAST_SHORT_YEAR = 2040
+_EXCEL_DAY_ZERO = datetime.datetime(1899, 12, 30)
 
 
 def looks_like_date(value: Any) -> bool:
@@ -24,6 +25,12 @@ def looks_like_date(value: Any) -> bool:
         return isinstance(value, datetime.date | pd.Period)
     shapes = (_YEAR_FIRST, _DAY_AND_MONTH, _MONTH_AND_YEAR, _MONTH_NAME)
     return any(shape.fullmatch(value.strip()) for shape in shapes)
+
+
+def is_numbered_date(column: pd.Series) -> bool:
+    """Say whether a column named as a date holds Excel's day numbers, or numbers like 20240309."""
+    is_named = re.search(r"(?<![a-z])(date|datum)(?![a-z])", str(column.name).lower())
+    return bool(is_named) and all(_numbered(value) for value in column)
 
 
 def detect_day_first(column: pd.Series) -> set[bool]:
@@ -61,7 +68,7 @@ def _days_and_months(column: pd.Series) -> list[re.Match[str]]:
 def _year_first(value: Any, day_first: bool) -> str | None:
     """Spell the order out, since pandas would swap day and month wherever its guess fails."""
     if not looks_like_date(value):
-        return None
+        return _numbered(value)
     text = str(value.start_time if isinstance(value, pd.Period) else value).strip()
     if month_and_year := re.fullmatch(r"([A-Za-z]{3,9})[- ](\d\d)", text):
         text = f"1 {month_and_year[1]} {_full_year(month_and_year[2])}"
@@ -69,6 +76,15 @@ def _year_first(value: Any, day_first: bool) -> str | None:
         return text
     day, month = (match[1], match[3]) if day_first else (match[3], match[1])
     return f"{_full_year(match[4])}-{month:0>2}-{day:0>2}{match[5]}" if int(month) <= 12 else None
+
+
+def _numbered(value: Any) -> str | None:
+    text = str(value).strip()
+    if compact := re.fullmatch(r"((?:19|20)\d\d)([01]\d)([0-3]\d)(\.0)?", text):
+        return "-".join(compact.groups()[:3])
+    if re.fullmatch(r"[1-6]\d{4}(\.\d+)?", text):
+        return str(_EXCEL_DAY_ZERO + datetime.timedelta(seconds=round(float(text) * 86_400)))
+    return None
 
 
 def _full_year(digits: str) -> int:

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from fairfold.errors import InputError
+from fairfold.tables.columns import GAP_MARKS
 from fairfold.tables.numbers import detect_decimal, parse_numbers
 from fairfold.tables.rows import Row
 
@@ -84,11 +85,14 @@ def find_table(rows: list[Row], expect: str | None = None) -> tuple[pd.DataFrame
     cells = cells[kept].set_axis(distinct_names(header[n] for n in kept), axis=1)
     if twice := [name for name, count in Counter(header).items() if name and count > 1]:
         notes.append(f"Columns that share a name were numbered, as in '{twice[0]} (2)'.")
-    cells, totals = without_totals(cells)
+    if _starts_with_units(cells):
+        notes.append(f"Row {cells.index[0]} was left out as units.")
+        cells = cells.iloc[1:]
+    cells, totals = _without_totals(cells)
     return cells, notes + totals
 
 
-def without_totals(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def _without_totals(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Leave out last rows that are labelled as a total, or whose numbers sum those above."""
     notes = []
     while len(cells) > 3 and (_is_labelled_total(cells) or _sums_the_rest(cells)):
@@ -131,7 +135,7 @@ def _is_footnote(row: Row, body: dict[int, Row], width: int) -> bool:
         return False
     place = next(n for n, cell in enumerate(row) if _text(cell))
     first = next(n for n, cell in enumerate(next(iter(body.values()))) if _text(cell))
-    is_words = re.search(r"[^\W\d].*[\s:]|\s[^\W\d]|^#|^[-=*]{3}", _text(row[place]))
+    is_words = re.search(r"[^\W\d].*[\s:]|\s[^\W\d]|^#|^[-=*`]{3}", _text(row[place]))
     starts = (other[place] for other in body.values() if len(other) > place)
     return place <= first and bool(is_words) and sum(cell == row[place] for cell in starts) == 1
 
@@ -145,6 +149,17 @@ def _refuse_shifted(body: dict[int, Row], header: list[str]) -> None:
                 f"Row {number} has {len(row)} cells for {width} column names. "
                 "Put quotation marks round any value that holds the separator."
             )
+
+
+def _starts_with_units(cells: pd.DataFrame) -> bool:
+    """Words, and no number, in the first row of the columns that go on with numbers."""
+    tops = [
+        _text(column.iloc[0])
+        for _, column in cells.iloc[:11].fillna("").items()
+        if len(column) > 3 and all(_NUMBER_LIKE.fullmatch(_text(c)) for c in column.iloc[1:])
+    ]
+    words = [top for top in tops if top.lower() not in GAP_MARKS]
+    return bool(words) and not any(map(_NUMBER_LIKE.fullmatch, words))
 
 
 def _is_labelled_total(cells: pd.DataFrame) -> bool:

@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5 and $12 and 12% and (12)."""
 
 import re
+import unicodedata
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,11 @@ def _number(value: Any, decimal: str) -> float:
             return float(value)
         except ValueError:
             pass
-    text = _PADDING.sub("", _CURRENCY.sub("", value)).replace("−", "-").replace("–", "-")
+    text = (
+        _PADDING.sub("", _CURRENCY.sub("", unicodedata.normalize("NFKC", value)))
+        .replace("−", "-")
+        .replace("–", "-")
+    )
     divisor = 1
     if text.startswith("(") and text.endswith(")"):
         text, divisor = text[1:-1], -1

@@ -1,0 +1,189 @@
+import datetime
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from fairfold.errors import InputError
+from fairfold.tables import read_table, rows
+from fairfold.tables.reading import read_cells
+
+CLEAN = "day,town,price\n2024-01-05,Zürich,1234.5\n2024-02-13,Bern,-7\n2024-03-01,Chur,80\n"
+CLEAN += "2024-03-02,Sion,9.25\n"
+TABLE = [
+    ["day", "town", "price"],
+    [datetime.datetime(2024, 1, 5), "Zürich", 1234.5],
+    [datetime.datetime(2024, 2, 13), "Bern", -7],
+    [datetime.datetime(2024, 3, 1), "Chur", 80],
+    [datetime.datetime(2024, 3, 2), "Sion", 9.25],
+]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="table.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, **options)
+
+    return read
+
+
+def as_rows(table):
+    return [list(table), *table.to_numpy().tolist()]
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, lines in sheets.items():
+        sheet = book.create_sheet(name)
+        for line in lines:
+            sheet.append(line)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        "sep=|\n" + CLEAN.replace(",", "|"),
+        CLEAN.replace(",", " , ").replace("\n", "\n\n"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("1234.5", '"$1,234.50"').replace("-7", "($7)"),
+        CLEAN.replace("price\n", "price\n,,CHF\n"),
+    ],
+)
+def test_a_file_as_people_save_it_reads_as_the_clean_one(read, content):
+    assert as_rows(read(content)) == TABLE
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("Sales report\nExported:,today\n\n" + CLEAN, "read from row 4"),
+        (CLEAN + "Total,,1316.75\n", "Row 6 was left out as a total"),
+        (CLEAN + ",,1316.75\n", "Row 6 was left out as a total"),
+        (CLEAN + "\nSource: the till\n", "Row 7 was left out as a footnote"),
+        (CLEAN + "day,town,price\n", "repeat the column names"),
+    ],
+)
+def test_what_is_not_data_is_left_out_and_named(read, content, note):
+    table = read(content)
+    assert as_rows(table) == TABLE
+    assert note in table.attrs["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1.234,50 €", 1234.5),
+        ("1\u202f234,5", 1234.5),
+        ("1'234.5", 1234.5),
+        ("12,34,567.5", 1234567.5),
+        ("12.5 %", 0.125),
+        ("−3", -3),
+        ("3-", -3),
+        ("-$3.50", -3.5),
+        ("1,5E3", 1500),
+        ("１２．５", 12.5),
+    ],
+)
+def test_spellings_of_a_number(read, text, value):
+    assert read(f"a;b\nx;{text}\n")["b"][0] == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024/3/19",
+        "19.03.24",
+        "03/19/2024",
+        "19/3/2024 00:00",
+        "19-Mar-24",
+        "March 19, 2024",
+        "2024-03-19T02:00:00+02:00",
+        "20240319",
+        "45370",
+    ],
+)
+def test_spellings_of_a_date(read, text):
+    assert read(f"a;date\nx;{text}\n")["date"][0] == pd.Timestamp("2024-03-19")
+
+
+def test_two_digit_years_may_be_in_the_last_century(read):
+    table = read("a,b,c\n29/03/58,29-Mar-58,Mar-58\n")
+    assert [time.year for time in table.iloc[0]] == [1958] * 3
+
+
+def test_ambiguity_is_refused_until_an_option_or_another_column_settles_it(read):
+    with pytest.raises(InputError, match=r"'01/02/2024' in 'b'.*--day-first"):
+        read("a,b\nx,01/02/2024\n")
+    assert read("a,b\nx,01/02/2024\n", day_first=True)["b"][0].month == 2
+    assert read("a,b\n12/31/2023,01/02/2024\n")["b"][0].month == 1
+    with pytest.raises(InputError, match=r"'1\.234' in 'b'.*--decimal"):
+        read("a;b\nx;1.234\n")
+    assert read("a;b\nx;1.234\n", decimal=".")["b"][0] == 1.234
+    assert read("a;b\n0,5;1.234\n")["b"][0] == 1234
+
+
+def test_stray_values_become_gaps_and_are_named(read):
+    table = read("a,b\n" + "x,1\n" * 10 + "x,about 3\nx,inf\nx,N/A\n")
+    assert table["b"].isna().sum() == 3
+    assert "'about 3' in row 12 (2 in all)" in table.attrs["notes"][0]
+
+
+def test_codes_stay_text_and_names_stay_apart(read):
+    table = read(",zip,zip,country\n0,01234,99999,NA\n")
+    assert as_rows(table) == [["column 1", "zip", "zip (2)", "country"], [0, "01234", 99999, "NA"]]
+
+
+def test_a_firm_called_total_is_no_total(read):
+    assert len(read("firm,litres\nTotal,4\nShell,5\nEsso,6\nTotal,7\n")) == 4
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "message"),
+    [
+        ("", "t.csv", "empty"),
+        ("a,b\n", "t.csv", "no rows"),
+        ("1,2\n3,4\n", "t.csv", "not column names"),
+        ("a,b\n1,2\n1,2\n3,4,5\n", "t.csv", "Row 4 has 3 cells"),
+        ('a,b\n1,"x\n2,y\n3,z\n4,w\n', "t.csv", "left open"),
+        ("a,b\nx,$1\ny,€2\n", "t.csv", "mixes"),
+        ("a,b\nx,13/01/2024\ny,01/13/2024\n", "t.csv", "day first and with the month"),
+        (b"\x00\x01\x02", "t.csv", "binary"),
+        ("text", "t.xlsx", "damaged"),
+        ("text", "t.parquet", "damaged"),
+        ("text", "t.xls", "Save t.xls as .xlsx"),
+    ],
+)
+def test_refusals_name_the_cause(read, content, name, message):
+    with pytest.raises(InputError, match=message):
+        read(content, name)
+
+
+def test_a_table_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr(rows, "MAX_CELLS", 10)
+    with pytest.raises(InputError, match="10 cells"):
+        read(CLEAN)
+
+
+def test_workbooks_with_several_sheets(tmp_path):
+    covered = workbook(tmp_path / "a.xlsx", About=[["Our sales"]], Data=[["Title"], [], *TABLE])
+    assert as_rows(read_table(covered)) == TABLE
+    two = workbook(tmp_path / "b.xlsx", Costs=[["a", "b"], *[[1, 2]] * 5], Sales=TABLE)
+    with pytest.raises(InputError, match=r"'Costs', 'Sales'.*--sheet"):
+        read_table(two)
+    assert as_rows(read_table(two, sheet="sales")) == TABLE
+    assert "town" in read_cells(two, expect="Price").frame
+
+
+def test_parquet_keeps_a_named_index(tmp_path):
+    pd.DataFrame(TABLE[1:], columns=TABLE[0]).set_index("day").to_parquet(tmp_path / "t.parquet")
+    assert as_rows(read_table(tmp_path / "t.parquet")) == TABLE
