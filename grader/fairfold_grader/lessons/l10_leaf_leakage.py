@@ -1,0 +1,291 @@
+"""The exercises of 10_leaf_leakage."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import KFold, LeaveOneGroupOut, cross_val_predict, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+
+from fairfold_grader.exercises.cases import Case, Mistake
+from fairfold_grader.exercises.kinds import FunctionExercise, NumberExercise
+from fairfold_grader.exercises.method import uses
+from fairfold_grader.exercises.outcome import Outcome
+from fairfold_grader.lessons import quiz_10_leaf_leakage as quiz
+
+Split = tuple[np.ndarray, np.ndarray]
+
+
+def training_photos() -> set[str]:
+    return {"a.jpg", "b.jpg", "c.jpg", "d.jpg"}
+
+
+TRAINING_PHOTOS = NumberExercise(
+    reference=training_photos,
+    points=1,
+    hints=[
+        "Find the leaf that `f.jpg` shows. Does any other photo show it?",
+        "Every photo of the other leaves may stay. Write each name in quotes, with its `.jpg`.",
+    ],
+    mistakes=[
+        Mistake(
+            {"a.jpg", "b.jpg", "c.jpg", "d.jpg", "e.jpg"},
+            "Leak: one of those shows the same leaf as `f.jpg`.",
+        ),
+        Mistake(
+            {"a.jpg", "c.jpg"},
+            "That does not leak, but it wastes photos. Twins may both be on the training side.",
+        ),
+        Mistake(
+            {"c.jpg", "d.jpg"},
+            "Another sick leaf is no leak: it is what the model should learn from.",
+        ),
+        Mistake({"L1", "L2"}, "Those are the right leaves. Name their photos."),
+        Mistake({"a", "b", "c", "d"}, "Those are the right photos. Add `.jpg` to each name."),
+    ],
+)
+
+
+def leaked_leaves(train_leaves: list[str], test_leaves: list[str]) -> set[str]:
+    """Return the set of leaves that have photos on both sides of a split.
+
+    Each list names the leaf of every photo on its side, such as ["L1", "L1", "L2"].
+    If nothing leaks, return an empty set.
+    """
+    return set(train_leaves) & set(test_leaves)
+
+
+def every_leaf(train_leaves: list[str], test_leaves: list[str]) -> set[str]:
+    return set(train_leaves) | set(test_leaves)
+
+
+def unseen_leaves(train_leaves: list[str], test_leaves: list[str]) -> set[str]:
+    return set(test_leaves) - set(train_leaves)
+
+
+def all_test_leaves(train_leaves: list[str], test_leaves: list[str]) -> set[str]:
+    return set(test_leaves)
+
+
+def same_position(train_leaves: list[str], test_leaves: list[str]) -> set[str]:
+    return {a for a, b in zip(train_leaves, test_leaves, strict=False) if a == b}
+
+
+def names(rng: np.random.Generator, letter: str, count: int) -> np.ndarray:
+    return np.array([f"{letter}{n}" for n in rng.choice(np.arange(1, 100), count, replace=False)])
+
+
+def two_sides(rng: np.random.Generator) -> Iterator[Case]:
+    for shared in (2, 0, 1, 6):
+        both, train, test = np.split(names(rng, "L", shared + 5), [shared, shared + 3])
+        sides = (np.concatenate([both, own]) for own in (train, test))
+        yield Case(*(rng.permutation(s.repeat(rng.integers(1, 4, len(s)))).tolist() for s in sides))
+
+
+LEAKED_LEAVES = FunctionExercise(
+    reference=leaked_leaves,
+    points=2,
+    examples=[Case(["L1", "L1", "L2"], ["L2", "L3", "L3"])],
+    cases=two_sides,
+    hints=[
+        "Go through the test leaves, and keep those that are also `in train_leaves`.",
+        "`set(a_list)` drops the repeats, and `&` gives what two sets have in common.",
+    ],
+    mistakes=[
+        Mistake(every_leaf, "Those are the leaves on either side. A leak needs both sides."),
+        Mistake(unseen_leaves, "Those are the test leaves that did not leak."),
+        Mistake(all_test_leaves, "Those are all the test leaves. For sets, write `&`, not `and`."),
+        Mistake(same_position, "That compares the lists place by place. A twin can be anywhere."),
+    ],
+)
+
+
+def grouped_split(groups: np.ndarray, held_out: int) -> Split:
+    """Return the training rows and the test rows, as two lists or arrays of positions.
+
+    `groups` is a NumPy array that names each row's group, in no special order.
+    The test side gets all the rows of exactly `held_out` groups, and training gets the rest.
+    For groups L1, L2, L1 and held_out=1, one right answer is ([0, 2], [1]).
+    """
+    chosen = np.random.default_rng(0).choice(np.unique(groups), held_out, replace=False)
+    is_test = np.isin(groups, chosen)
+    return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+
+def last_rows(groups: np.ndarray, held_out: int) -> Split:
+    rows = np.arange(len(groups))
+    return rows[:-held_out], rows[-held_out:]
+
+
+def groups_of_first_rows(groups: np.ndarray, held_out: int) -> Split:
+    is_test = np.isin(groups, groups[:held_out])
+    return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+
+def sides_swapped(groups: np.ndarray, held_out: int) -> Split:
+    is_test = np.isin(groups, np.unique(groups)[:held_out])
+    return np.flatnonzero(is_test), np.flatnonzero(~is_test)
+
+
+def scattered_groups(rng: np.random.Generator) -> Iterator[Case]:
+    for count, held_out in ((3, 1), (5, 2), (8, 3), (13, 4)):
+        leaves = names(rng, "L", count)
+        rest = rng.permutation(leaves.repeat(rng.integers(1, 4, count)))
+        # Twins lead, and every leaf comes again later, so no cut by position is safe.
+        yield Case(np.concatenate([leaves[:1], leaves, rest]), held_out)
+
+
+def places_each_row_once(case: Case, outcome: Outcome) -> str | None:
+    train, test = outcome.value
+    if not all(type(row) is int for row in [*train, *test]):
+        return "Return positions, such as 0, 1 and 2. `np.flatnonzero` finds where a mask is True."
+    if sorted([*train, *test]) != list(range(len(case.args[0]))):
+        return "Every row must be on exactly one of the two sides."
+    return None
+
+
+def holds_out_whole_groups(case: Case, outcome: Outcome) -> str | None:
+    groups, held_out = case.args
+    train, test = ({groups[row] for row in side} for side in outcome.value)
+    if train & test:
+        return "Leak: a group has rows on both sides."
+    if len(test) != held_out:
+        return "No group leaks, but the second list must hold exactly `held_out` groups."
+    return None
+
+
+GROUPED_SPLIT = FunctionExercise(
+    reference=grouped_split,
+    points=3,
+    cases=scattered_groups,
+    many_answers=True,
+    rules=[places_each_row_once, holds_out_whole_groups],
+    hints=[
+        "`np.unique(groups)` lists each group once. Pick `held_out` of them.",
+        "`np.isin(groups, chosen)` is True for the test rows, and `~` turns it round.",
+        "`np.flatnonzero(mask)` gives the positions at which a mask is True.",
+    ],
+    mistakes=[
+        Mistake(last_rows, "That holds out rows. `held_out` counts groups."),
+        Mistake(groups_of_first_rows, "The first rows can share a group. Drop the repeats first."),
+        Mistake(sides_swapped, "The sides are swapped. Return the training rows first."),
+    ],
+)
+
+
+def accuracy_by_group(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> dict:
+    """Return a dictionary from each group's name to the accuracy on its rows, between 0 and 1.
+
+    For each group, `model` is fitted on the rows of all the other groups.
+    `X`, `y` and `groups` are NumPy arrays with one entry for each row.
+    """
+    accuracy = {}
+    for name in np.unique(groups):
+        held_out = groups == name
+        model.fit(X[~held_out], y[~held_out])
+        accuracy[name] = model.score(X[held_out], y[held_out])
+    return accuracy
+
+
+def fitted_once(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> dict:
+    return pd.Series(model.fit(X, y).predict(X) == y).groupby(groups).mean().to_dict()
+
+
+def shuffled_folds(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> dict:
+    predicted = cross_val_predict(model, X, y, cv=KFold(5, shuffle=True, random_state=0))
+    return pd.Series(predicted == y).groupby(groups).mean().to_dict()
+
+
+def fitted_on_the_group(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> dict:
+    masks = {name: groups == name for name in np.unique(groups)}
+    return {name: model.fit(X[m], y[m]).score(X[~m], y[~m]) for name, m in masks.items()}
+
+
+def names_out_of_order(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> dict:
+    scores = cross_val_score(model, X, y, groups=groups, cv=LeaveOneGroupOut())
+    return dict(zip(pd.unique(groups), scores, strict=True))
+
+
+def small_collections(rng: np.random.Generator) -> Iterator[Case]:
+    """Groups of unlike sizes, each with a look and a share of sick rows of its own."""
+    for sizes in ([11, 13, 17], [7, 11, 13, 19]):
+        # The groups first appear in the reverse of their sorted order.
+        labels = np.sort(names(rng, "G", len(sizes)))[::-1]
+        first = np.arange(len(sizes))
+        group = np.concatenate([first, rng.permutation(first.repeat(np.subtract(sizes, 1)))])
+        y = (rng.random(len(group)) < np.resize([0.25, 0.75], len(sizes))[group]).astype(int)
+        X = rng.normal(size=(len(sizes), 3))[group] + rng.normal(y[:, None], 1, (len(y), 3))
+        yield Case(KNeighborsClassifier(n_neighbors=3), X, y, labels[group], watch=X)
+
+
+def scores_unseen_groups(case: Case, outcome: Outcome) -> str | None:
+    """Each group must be predicted by a model that never saw it. Other predictions do no harm."""
+    groups = case.args[3]
+    predictions = [(step.rows, fitted) for step, fitted in uses(outcome.steps, "predict")]
+    if predictions and all(rows <= fitted for rows, fitted in predictions):
+        return "Leak: the model was scored on rows that it had been fitted on."
+    named = [(set(groups[list(rows)]), set(groups[list(fitted)])) for rows, fitted in predictions]
+    scored = {name for predicted, _ in named for name in predicted}
+    if scored - {name for predicted, known in named for name in predicted - known}:
+        return "Leak: a group was scored by a model that had been fitted on rows of that group."
+    return None
+
+
+ACCURACY_BY_GROUP = FunctionExercise(
+    reference=accuracy_by_group,
+    points=3,
+    cases=small_collections,
+    rules=[scores_unseen_groups],
+    hints=[
+        "Loop over `np.unique(groups)`. For each name, `held_out = groups == name` is a mask.",
+        "Inside the loop, fit on `X[~held_out]` and `y[~held_out]`, then score the held-out rows.",
+    ],
+    mistakes=[
+        Mistake(fitted_once, "Fit again for each group, and leave that group's rows out."),
+        Mistake(shuffled_folds, "Ordinary folds cut through the groups. Hold out one at a time."),
+        Mistake(fitted_on_the_group, "That fits on one group and scores the rest. Swap the two."),
+        Mistake(names_out_of_order, "Right scores, wrong names: the folds come in sorted order."),
+    ],
+)
+
+
+def units_to_split_by() -> list[str]:
+    return ["greenhouse", "photo", "leaf"]
+
+
+UNITS_TO_SPLIT_BY = NumberExercise(
+    reference=units_to_split_by,
+    points=2,
+    hints=[
+        "Picture one photo that the model will be asked about. Is its greenhouse in the training "
+        "data? Is its leaf?",
+        "Split by the largest thing that the model will not have seen before.",
+    ],
+    mistakes=[
+        Mistake(
+            ["greenhouse"] * 3,
+            "Two of these uses stay in known greenhouses. That split would undersell the model.",
+        ),
+        Mistake(["leaf"] * 3, "A split by leaf fits only one use. Ask what is new in each."),
+        Mistake(
+            ["greenhouse", "leaf", "leaf"],
+            "In the second use, other photos of the same leaf really are there to learn from.",
+        ),
+        Mistake(
+            ["leaf", "photo", "leaf"],
+            "In other towns the benches and the outbreaks are new too, not only the leaves.",
+        ),
+        Mistake(
+            ["greenhouse", "photo", "greenhouse"],
+            "In the third use, the model knows the greenhouses and their outbreaks already.",
+        ),
+    ],
+)
+
+DROP_THE_NAME = quiz.DROP_THE_NAME
+MIRRORED_COPIES = quiz.MIRRORED_COPIES
+GROUPS_IGNORED = quiz.GROUPS_IGNORED
+MORE_PHOTOS = quiz.MORE_PHOTOS
+LOWER_SCORE = quiz.LOWER_SCORE
+DESIGN_A_SPLIT = quiz.DESIGN_A_SPLIT

@@ -1,0 +1,27 @@
+"""Right answers written another way than the references."""
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.model_selection import GroupShuffleSplit
+
+training_photos = ["d.jpg", "c.jpg", "b.jpg", "a.jpg"]
+units_to_split_by = ("Greenhouse", "photo", "leaf")
+
+
+def leaked_leaves(train_leaves, test_leaves):
+    return np.intersect1d(train_leaves, test_leaves)
+
+
+def grouped_split(groups, held_out):
+    splitter = GroupShuffleSplit(1, test_size=held_out, random_state=5)
+    return next(splitter.split(groups, groups=groups))
+
+
+def accuracy_by_group(model, X, y, groups):
+    # Predicting every row and keeping only the held-out ones is no leak.
+    right = pd.Series(False, index=range(len(y)))
+    for name in set(groups):
+        others = groups != name
+        right[~others] = (clone(model).fit(X[others], y[others]).predict(X) == y)[~others]
+    return right.groupby(groups).mean()
