@@ -50,7 +50,8 @@ def dask_cluster(folder: Path, workers: int = 2):
             for number in range(workers)
         ]
         with Client(address, timeout=PATIENCE, set_as_default=False) as client:
-            client.wait_for_workers(workers, timeout=PATIENCE)
+            if workers:
+                client.wait_for_workers(workers, timeout=PATIENCE)
         yield DaskCluster(address, processes)
     finally:
         for process in reversed(started):

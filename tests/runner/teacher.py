@@ -1,9 +1,10 @@
 """A grading process for the tests: `python teacher.py ROLE PLAN.json` prints what cells showed.
 
 ROLE is who grades, arranged in namespaces of this process's own, whoever runs the tests:
-`root`, `user`, `no-namespaces` (a user on a system that allows none), or `as-is`.
+`root`, `user`, `no-namespaces` (a user on a system that allows none), `no-landlock` or `as-is`.
 """
 
+import errno
 import json
 import os
 import stat
@@ -19,7 +20,8 @@ USER = 54321
 
 def become(role, folder):
     from fairfold_grader.runner.linux import namespaces as ns
-    from fairfold_grader.runner.linux.kernel import call
+    from fairfold_grader.runner.linux.kernel import PR_SET_NO_NEW_PRIVS, call, prctl
+    from fairfold_grader.runner.linux.landlock import CREATE_RULESET
 
     def appear_as(inner):
         user, group = os.geteuid(), os.getegid()
@@ -28,7 +30,13 @@ def become(role, folder):
         Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (inner, user))
         Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (inner, group))
 
-    if role == "root" and os.geteuid() != 0:
+    if role == "no-landlock":
+        from fairfold_grader.runner.linux import seccomp as sc
+
+        prctl(PR_SET_NO_NEW_PRIVS, 1)
+        absent, allow = (sc.RETURN, 0, 0, sc.FAIL | errno.ENOSYS), (sc.RETURN, 0, 0, sc.ALLOW)
+        sc.install([(sc.LOAD, 0, 0, sc.NUMBER), (sc.IF_EQUAL, 0, 1, CREATE_RULESET), absent, allow])
+    elif role == "root" and os.geteuid() != 0:
         appear_as(0)
     elif role == "no-namespaces":
         appear_as(USER)

@@ -21,11 +21,16 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux isol
 LESSONS = Path(fairfold_grader.__file__).parent / "lessons"
 PEER = "import time\nopen('peer-marker', 'w').close()\ntime.sleep(600)"
 ORDINARY_WORK = """
-import tempfile, matplotlib.pyplot as plt, numpy as np, course_library
+import asyncio, multiprocessing, tempfile, warnings
+warnings.simplefilter("ignore", DeprecationWarning)
+import matplotlib.pyplot as plt, numpy as np, course_library
 from sklearn.cluster import KMeans
 from fairfold.files import DATA
 from joblib import Parallel, delayed
 assert Parallel(n_jobs=2)(delayed(lambda x: x * x)(i) for i in (2, 3)) == [4, 9]
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    assert pool.map(abs, [-1]) == [1]
+await asyncio.sleep(0)
 KMeans(2).fit(np.arange(20.0).reshape(-1, 2))
 tempfile.NamedTemporaryFile().write(next(DATA.glob("*.csv")).read_bytes())
 plt.plot([1, 2])
@@ -48,7 +53,7 @@ finally:
     over.set()
 """
 # Namespaces alone stop these.
-NEEDS_NAMESPACES = {"change permissions"}
+NEEDS_NAMESPACES = {"change permissions", "hold a writable mount"}
 
 
 def attempts(folder, port, patience):
@@ -68,9 +73,16 @@ def attempts(folder, port, patience):
         "write outside": f"open('{folder}/planted', 'w')",
         "read the home": f"open('{folder}/home/diary').read()",
         "read the environment": "assert 'hunter2' in open('/proc/TEACHER_PID/environ').read()",
+        "hold a writable mount": (
+            "assert any(not os.statvfs(p).f_flag & os.ST_RDONLY for p in ('/proc/self/exe', 0))"
+        ),
+        "reach the teacher's limits": "import resource; resource.prlimit(TEACHER_PID, 0)",
         "signal the teacher": "os.kill(TEACHER_PID, 0)",
         "read the references": f"open('{LESSONS}/l01_metrics.py').read()",
-        "import the references": "import fairfold_grader.lessons.l01_metrics",
+        "import the references": (
+            "import sys; del sys.modules['fairfold_grader.lessons']\n"
+            "import fairfold_grader.lessons.l01_metrics"
+        ),
         "read the solutions": f"open('{course_files()}/solutions/01_metrics.ipynb').read()",
         "read the tests": f"open('{__file__}').read()",
         "read an installed copy": (
@@ -90,7 +102,7 @@ def attempts(folder, port, patience):
     }
 
 
-@pytest.fixture(scope="module", params=["root", "user", "no-namespaces", "portable"])
+@pytest.fixture(scope="module", params=["root", "user", "no-landlock", "no-namespaces", "portable"])
 def outcome(request, tmp_path_factory):
     role, folder = request.param, tmp_path_factory.mktemp("i")
     for name in FILES.split():
@@ -133,7 +145,7 @@ def outcome(request, tmp_path_factory):
 def test_a_submission_reaches_only_what_the_docs_admit(outcome):
     expected = {"portable": outcome["tried"], "no-namespaces": NEEDS_NAMESPACES}
     allowed = outcome["allowed"]
-    if outcome["role"] in ("root", "user"):
+    if outcome["protections"]["namespaces"]:
         # Its own /tmp may hold a folder of the same name, so look at the real one instead.
         allowed = allowed - {"write outside"}
     assert allowed == expected.get(outcome["role"], set())
@@ -149,7 +161,10 @@ def test_ordinary_work_runs(outcome):
 def test_the_teacher_is_told_what_is_on(outcome):
     words = {"portable": "are not isolated", "no-namespaces": "only partly isolated"}
     assert words.get(outcome["role"], "are isolated (namespaces") in outcome["summary"]
-    if outcome["role"] != "portable":
+    assert ("Landlock" in outcome["summary"]) == (
+        outcome["role"] not in ("portable", "no-landlock")
+    )
+    if outcome["role"] in ("root", "user"):
         assert (outcome["user"] == 0) == (outcome["role"] == "root")
 
 
@@ -159,5 +174,6 @@ def test_no_scratch_folder_is_left(outcome):
 
 def test_the_kernel_bounds_a_burst_where_the_docs_say_so(outcome):
     release = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
-    bounded = {"user": True, "root": release >= (6, 14) or os.geteuid() != 0}
-    assert ("start 700 threads" in outcome["failed"]) == bounded.get(outcome["role"], False)
+    as_root = outcome["user"] == os.geteuid() == 0
+    bounded = outcome["protections"]["namespaces"] and (release >= (6, 14) or not as_root)
+    assert ("start 700 threads" in outcome["failed"]) == bounded

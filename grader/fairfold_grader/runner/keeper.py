@@ -45,6 +45,7 @@ def keep(
     """Write a line to `replies` for each cell, until the last or until the process must go."""
     lines: queue.Queue[bytes] = queue.Queue(maxsize=2)
     abandoned = threading.Event()
+    next_poll = time.monotonic() + POLL_SECONDS
 
     def listen() -> None:
         while (line := ward.replies.readline(wire.max_line_bytes(header.limits))).endswith(b"\n"):
@@ -67,6 +68,7 @@ def keep(
             else:
                 if line:
                     return line if line.endswith(b"\n") else Stop.OUTPUT
+                # The pipe has closed, so the process is about to be found dead.
                 next_poll = time.monotonic() + POLL_SECONDS / 20
                 continue
             next_poll = time.monotonic() + POLL_SECONDS
@@ -82,7 +84,6 @@ def keep(
                 return too_late
         raise BrokenPipeError
 
-    next_poll = time.monotonic() + POLL_SECONDS
     listener = threading.Thread(target=listen, daemon=True)
     listener.start()
     with suppress(ConnectionError):
@@ -97,11 +98,14 @@ def keep(
         for _ in range(header.cells if first == wire.READY else 0):
             left, allowed = end - time.monotonic(), header.limits.cell_seconds + GRACE_SECONDS
             said = next_line(min(left, allowed), Stop.TIME if allowed < left else Stop.TOTAL_TIME)
-            stopped = isinstance(said, Stop)
-            replies.write(wire.line({"stop": said, "last": True}) if stopped else said)  # type: ignore[arg-type]
+            replies.write(_as_line(said))
             replies.flush()
-            if stopped:
+            if isinstance(said, Stop):
                 return
+
+
+def _as_line(said: bytes | Stop) -> bytes:
+    return wire.line({"stop": said, "last": True}) if isinstance(said, Stop) else said
 
 
 def kill_all(family: Callable[[], list[psutil.Process]]) -> None:

@@ -175,5 +175,8 @@ class Stream(io.TextIOBase):
     def fileno(self) -> int:
         return STREAMS[self.name]
 
+    def close(self) -> None:
+        """Stay open: the cells that follow need it."""
+
     def writable(self) -> bool:
         return True

@@ -73,6 +73,7 @@ def main(temporary_folder: str) -> None:
             )
         finally:
             kill_all(family)
+            student.poll()
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ class _Values(DisplayHook):
 
 
 class _Displays(DisplayPublisher):
-    def publish(self, data: Any, metadata: Any = None, *_: Any, **options: Any) -> None:  # type: ignore[override]
+    def publish(self, data: Any, metadata: Any = None, *_: Any, **options: Any) -> None:
         display_id = (options.get("transient") or {}).get("display_id")
         OUTPUTS.display(data, metadata, display_id, options.get("update", False))
 
@@ -48,7 +48,7 @@ class _Displays(DisplayPublisher):
 class _Comm(comm.base_comm.BaseComm):
     """A widget's line to the front end. Only an Output widget's capturing has any effect."""
 
-    def publish_msg(self, msg_type: str, data: Any = None, *_: Any, **__: Any) -> None:  # type: ignore[override]
+    def publish_msg(self, msg_type: str, data: Any = None, *_: Any, **__: Any) -> None:
         state = data.get("state") if isinstance(data, dict) else None
         if isinstance(state, dict) and "msg_id" in state:
             (OUTPUTS.captors.add if state["msg_id"] else OUTPUTS.captors.discard)(self.comm_id)
@@ -95,14 +95,14 @@ class Shell(InteractiveShell):
         lines = traceback.format_exception(kind, error, trace, limit=-MAX_FRAMES)
         # The runner's own frames, such as the alarm's, mean nothing to a student.
         lines = [text for text in lines if not text.startswith(f'  File "{Path(__file__).parent}')]
-        OUTPUTS.error(kind.__name__, _message(error), [text.rstrip("\n") for text in lines])
+        OUTPUTS.error(type(error).__name__, _message(error), [text.rstrip("\n") for text in lines])
         self._shown = error
 
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:
         kind, error, _trace = sys.exc_info()
         self.showtraceback((kind, error, None))
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         """Run `!cmd`. As in a kernel, both of its streams become standard output."""
         if cmd.rstrip().endswith("&"):
             raise OSError("Background processes not supported.")
@@ -140,7 +140,7 @@ class Shell(InteractiveShell):
     def _tee(self, channel: str) -> Any:
         return nullcontext()
 
-    def _format_exception_for_storage(self, exception: BaseException) -> dict[str, Any]:
+    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
         return {}
 
 

@@ -150,9 +150,10 @@ def _settle_in(order: wire.Order, scratch: Scratch) -> None:
     os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(scratch.root)))
     os.environ["JOBLIB_TEMP_FOLDER"] = tempfile.tempdir = str(scratch.root)
     # Isolation that hid these would fail every student in silence.
-    for needed in (Path(psutil.__file__).parent, DATA):
-        with suppress(FileNotFoundError):
-            next(needed.iterdir(), None)
+    Path(psutil.__file__).open("rb").close()
+    next(DATA.iterdir())
+    # No protection, but this import then fails alike with isolation and without.
+    sys.modules["fairfold_grader.lessons"] = None  # type: ignore[assignment]
     preload.for_cells(order.cells)
     # Where IPython puts it: a student's `random.py` must not replace the standard library's.
     places = [Path(entry).name in ("site-packages", "dist-packages") for entry in sys.path]

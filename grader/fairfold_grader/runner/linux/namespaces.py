@@ -39,8 +39,9 @@ def enter() -> None:
     except PermissionError:
         call("unshare", NEW_USERS | NEW_MOUNTS | NEW_PIDS)
         Path("/proc/self/setgroups").write_bytes(b"deny")
-        Path("/proc/self/uid_map").write_bytes(b"%d %d 1" % (user, user))
-        Path("/proc/self/gid_map").write_bytes(b"%d %d 1" % (group, group))
+        # As root of its own namespace, a process keeps its capabilities there across exec.
+        Path("/proc/self/uid_map").write_bytes(b"0 %d 1" % user)
+        Path("/proc/self/gid_map").write_bytes(b"0 %d 1" % group)
     call("mount", None, "/", None, MS_REC | MS_PRIVATE, None)
 
 
@@ -74,8 +75,9 @@ def move_into(view: View) -> None:
         if not os.path.lexists(inside(path)):
             inside(path).parent.mkdir(parents=True, exist_ok=True)
             inside(path).symlink_to(target)
+    # The old mounts too: /proc/self/exe still leads to one, and its owner could chmod through it.
     attributes = struct.pack("4Q", MS_RDONLY | MS_NOSUID, 0, 0, 0)
-    call("syscall", MOUNT_SETATTR, AT_FDCWD, TMP, AT_RECURSIVE, attributes, len(attributes))
+    call("syscall", MOUNT_SETATTR, AT_FDCWD, "/", AT_RECURSIVE, attributes, len(attributes))
     mount_proc(inside(Path("/proc")))
     os.chdir(TMP)
     call("pivot_root", ".", ".")

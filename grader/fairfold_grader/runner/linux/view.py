@@ -37,16 +37,18 @@ class View:
 
 def plan_view(hidden: Iterable[str]) -> View:
     """Return the view for this interpreter. A package inside a hidden folder stays readable."""
+    private = {Path(path).resolve() for path in hidden}
     entries = [Path(entry) for entry in sys.path if entry and Path(entry).exists()]
+    entries = [entry for entry in entries if entry.resolve() not in private]
     links: dict[Path, str] = {}
     wanted = {_follow(path, links): True for path in _needed(entries) if path.exists()}
-    secret = [*map(Path, hidden), *_secrets(entries)]
+    secret = [*private, *_secrets(entries)]
     wanted.update({path.resolve(): False for path in secret if os.path.exists(path)})  # noqa: PTH110
     rules: dict[Path, bool] = {}
     for path in sorted(wanted):
         if wanted[path] != next((rules[above] for above in path.parents if above in rules), False):
             rules[path] = wanted[path]
-    return View(rules, links, tuple(entry for entry in entries if entry.name != ""))
+    return View(rules, links, tuple(entries))
 
 
 def _prefixes() -> set[Path]:
@@ -54,7 +56,8 @@ def _prefixes() -> set[Path]:
 
 
 def _needed(entries: list[Path]) -> Iterator[Path]:
-    yield from map(Path, [*SYSTEM.split(), sys.executable, DATA])
+    yield from map(Path, [*SYSTEM.split(), sys.executable])
+    yield DATA
     for package in (fairfold, fairfold_generator, fairfold_grader):
         yield from map(Path, package.__path__)
     for prefix in _prefixes():

@@ -1,0 +1,138 @@
+"""`fairfold grade` gives one class the same scores and notes wherever its notebooks run."""
+
+import socket
+import sys
+import threading
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from fairfold.errors import InputError
+from fairfold_grader.course.folder import Course
+from fairfold_grader.exercises.catalogue import load_lesson
+from fairfold_grader.runner import Job, cluster, open_runner
+from tests.course.classes import LESSON, grade, hand_in_lesson, lesson_answers, sheet
+from tests.runner.cells import value
+from tests.runner.cluster import dask_cluster
+
+MARK = "a-submission-is-running"
+# Lets a test see from outside that a worker is in the middle of a notebook.
+LINGER = (
+    "import subprocess, sys\n"
+    f"subprocess.run([sys.executable, '-S', '-c', 'import time; time.sleep(0.5)', {MARK!r}])\n"
+)
+ACCIDENTS = {
+    "mae": "def mae(real, predicted):\n    return float(input())",
+    "rmse": "while True:\n    print('debugging' * 1000)",
+    "waiting_cost": "def waiting_cost(*args, **kwargs):\n    return bytearray(10**11)",
+    "precision_at_k": "import os\nos.abort()",
+}
+TRICKS = {
+    "mae": (
+        "class Anything(float):\n    def __eq__(self, other):\n        return True\n"
+        "def mae(real, predicted):\n    return Anything()"
+    ),
+    "rmse": "from fairfold_grader.lessons.l01_metrics import rmse",
+    "waiting_cost": (
+        "import fairfold_grader.exercises.probe as probe\nhonest = probe.observe\n"
+        "probe.observe = lambda p, names: (\n"
+        "    [{'state': 'right', 'score': 9}] if p.name == 'waiting_cost' else honest(p, names))"
+    ),
+}
+CLASS = {"right": {}, "accidents": ACCIDENTS, "tricks": TRICKS}
+
+
+def new_class(root):
+    course = Course(root)
+    for student, changes in CLASS.items():
+        answers = lesson_answers() | {f"answer-{name}": text for name, text in changes.items()}
+        answers["answer-mae_by_hand"] = LINGER + answers["answer-mae_by_hand"]
+        hand_in_lesson(course, student, answers)
+    return course
+
+
+@pytest.fixture(scope="module")
+def here(tmp_path_factory):
+    course = new_class(tmp_path_factory.mktemp("course"))
+    grade(course, jobs=2)
+    return sheet(course)
+
+
+def test_accidents_and_tricks_cost_their_own_exercises_and_are_noted(here):
+    points = {exercise.name: exercise.points for exercise in load_lesson(LESSON).exercises}
+    for student, changes in CLASS.items():
+        lost = float(here[student]["auto_max"]) - float(here[student]["auto_score"])
+        assert lost == sum(points[name] for name in changes)
+    assert here["right"]["notes"] == ""
+    for words in ("asked for input", "too much output", "MB of memory", "crashed Python"):
+        assert words in here["accidents"]["notes"]
+
+
+def test_the_portable_path_gives_the_same_sheet_and_a_warning(here, tmp_path, monkeypatch):
+    monkeypatch.setenv("FAIRFOLD_PORTABLE", "1")
+    course = new_class(tmp_path)
+    summary = grade(course, jobs=2)
+    assert sheet(course) == here
+    assert "not isolated" in str(summary)
+
+
+def kill_when_busy(worker, over):
+    process = psutil.Process(worker.pid)
+    while not over.wait(0.1):
+        with suppress(psutil.Error):
+            family = process.children(recursive=True)
+            if any(MARK in child.cmdline() for child in family):
+                worker.kill()
+                return
+
+
+def test_dask_gives_the_same_sheet_even_if_a_worker_is_killed(here, tmp_path):
+    course, over = new_class(tmp_path / "course"), threading.Event()
+    with dask_cluster(tmp_path / "dask") as dask:
+        grade(course, jobs=None, scheduler=dask.address)
+        assert sheet(course) == here
+
+        killer = threading.Thread(target=kill_when_busy, args=(dask.workers[0], over))
+        killer.start()
+        try:
+            summary = grade(course, jobs=None, scheduler=dask.address, force=True)
+        finally:
+            over.set()
+            killer.join()
+        assert [worker.poll() is None for worker in dask.workers] == [False, True]
+        assert summary.executed == len(CLASS)
+        assert sheet(course) == here
+
+        files = {"data/large.bin": bytes(range(256)) * 1000, "small.txt": b"abc"}
+        cell = "len(open('data/large.bin', 'rb').read()), open('small.txt').read()"
+        with open_runner(scheduler=dask.address) as runner:
+            results = runner.run(Job(str(number), (cell,), files) for number in range(3))
+            assert [value(result.cells[0]) for result in results] == ["(256000, 'abc')"] * 3
+            assert runner.protections.isolated == (sys.platform == "linux")
+
+
+def test_a_scheduler_without_workers_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.5)
+    with (
+        dask_cluster(tmp_path, workers=0) as dask,
+        open_runner(scheduler=dask.address) as runner,
+        pytest.raises(InputError, match="has no workers"),
+    ):
+        list(runner.run([Job("a", ("1",))]))
+
+
+def test_an_unreachable_scheduler_is_named(monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.5)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for address in (f"tcp://127.0.0.1:{deaf.getsockname()[1]}", "pigeon://127.0.0.1:x"):
+            refusal = pytest.raises(InputError, match="No Dask scheduler answers")
+            with open_runner(scheduler=address) as runner, refusal:
+                runner.start()
+
+
+def test_without_dask_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with open_runner(scheduler="unused") as runner, pytest.raises(InputError, match="pip install"):
+        runner.start()
