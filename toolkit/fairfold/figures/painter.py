@@ -25,6 +25,7 @@ class Painter:
         self._canvas = cast(FigureCanvasAgg, figure.canvas)
         self._lasting = {child for axes in figure.axes for child in axes.get_children()}
         self._backdrops: dict[Hashable, Any] = {}
+        self._title_pixels: dict[Hashable, Any] = {}
 
     def wipe(self) -> None:
         for axes in self.figure.axes:
@@ -33,12 +34,15 @@ class Painter:
             axes.containers.clear()
             axes.set_prop_cycle(None)
 
-    def png(self) -> bytes:
+    def paint(self) -> Image.Image:
         fresh = [mark for axes in self.figure.axes for mark in self._marks(axes)]
-        self._restore_backdrop(fresh)
-        for mark in [*sorted(fresh, key=Artist.get_zorder), *self._titles()]:
+        frames = tuple(_frame_of(axes) for axes in self.figure.axes)
+        self._restore_backdrop(frames, fresh)
+        self._restore_titles(frames)
+        for mark in sorted(fresh, key=Artist.get_zorder):
             self.figure.draw_artist(mark)
-        return encode_png(self._canvas)
+        size = self._canvas.get_width_height()
+        return Image.frombuffer("RGBA", size, self._canvas.buffer_rgba()).convert("RGB")
 
     def _marks(self, axes: Axes) -> list[Artist]:
         return [child for child in axes.get_children() if child not in self._lasting]
@@ -51,11 +55,22 @@ class Painter:
             if isinstance(child, Text) and child in self._lasting and child not in axes.texts
         ]
 
-    def _restore_backdrop(self, marks: list[Artist]) -> None:
-        key = tuple(_frame_of(axes) for axes in self.figure.axes)
+    def _restore_titles(self, frames: Hashable) -> None:
+        """Text is the slowest thing to draw, so each title is drawn once and then copied."""
+        for title in filter(Text.get_text, self._titles()):
+            key = frames, title, title.get_text(), str(title.get_color())
+            if key in self._title_pixels:
+                self._canvas.restore_region(self._title_pixels[key])
+            else:
+                self.figure.draw_artist(title)
+                box = title.get_window_extent().padded(2)
+                self._title_pixels[key] = self._canvas.copy_from_bbox(box)
+
+    def _restore_backdrop(self, key: Hashable, marks: list[Artist]) -> None:
         if key not in self._backdrops:
             if len(self._backdrops) == MAX_BACKDROPS:
                 self._backdrops.clear()
+                self._title_pixels.clear()
             self._backdrops[key] = self._paint_backdrop(marks)
         pixels, positions = self._backdrops[key]
         for axes, position in zip(self.figure.axes, positions, strict=True):
@@ -88,9 +103,17 @@ def _frame_of(axes: Axes) -> Hashable:
     return axes.get_xlim(), axes.get_ylim(), axes.get_visible(), *ticks
 
 
-def encode_png(canvas: FigureCanvasAgg) -> bytes:
-    """Return the canvas as it stands, compressed lightly because speed matters more than size."""
+def as_png(picture: Image.Image) -> bytes:
+    """For a picture that is stored in a notebook."""
+    return _encoded(picture, format="png")
+
+
+def as_jpeg(picture: Image.Image) -> bytes:
+    """For a lab's live frames: it looks the same, and takes a seventh of the time."""
+    return _encoded(picture, format="jpeg", quality=95, subsampling=0)
+
+
+def _encoded(picture: Image.Image, **options: Any) -> bytes:
     buffer = io.BytesIO()
-    pixels = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba())
-    pixels.convert("RGB").save(buffer, "png", compress_level=1)
+    picture.save(buffer, **options)
     return buffer.getvalue()

@@ -11,9 +11,10 @@ from typing import Any, ParamSpec, TypeVar
 import ipywidgets as widgets
 from jinja2 import Template
 from matplotlib.figure import Figure
+from PIL.Image import Image
 from traitlets import Unicode
 
-from fairfold.figures.painter import Painter
+from fairfold.figures.painter import Painter, as_jpeg, as_png
 from fairfold.figures.style import course_style
 from fairfold.labs.controls import Control
 
@@ -63,7 +64,7 @@ class Picture:
     def __init__(self, figure: Figure, alt: str) -> None:
         self.figure = figure
         self.alt = alt
-        self.png = Painter(figure).png()
+        self.png = as_png(Painter(figure).paint())
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         return _bundle(self.png, self.alt, self.alt)
@@ -94,10 +95,10 @@ class Lab:
         self.figure = blank()
         self.error = ""
         self._painter = Painter(self.figure)
-        self._frame = functools.lru_cache(REMEMBERED_FRAMES)(self._draw)
+        self._frame = functools.lru_cache(REMEMBERED_FRAMES)(self._live_frame)
         self._inputs = {control.name: control.widget() for control in controls}
         self._readouts = widgets.HTML()
-        self._image = _DescribedImage(layout={"width": "100%", "margin": "0"})
+        self._image = _DescribedImage(format="jpeg", layout={"width": "100%", "margin": "0"})
         self._box = widgets.VBox(
             [
                 widgets.Box(list(self._inputs.values()), layout={"flex_flow": "row wrap"}),
@@ -116,16 +117,28 @@ class Lab:
             self._inputs[name].value = value
         return self
 
-    def _draw(self, **values: Any) -> tuple[View, bytes]:
+    @property
+    def png(self) -> bytes:
+        """The picture at the controls' present values."""
+        return as_png(self._draw(**self._values())[1])
+
+    def _values(self) -> dict[str, Any]:
+        return {name: widget.value for name, widget in self._inputs.items()}
+
+    def _live_frame(self, **values: Any) -> tuple[View, bytes]:
+        view, picture = self._draw(**values)
+        return view, as_jpeg(picture)
+
+    def _draw(self, **values: Any) -> tuple[View, Image]:
         with DRAWING, course_style():
             self._painter.wipe()
             view = self.show(self.figure, **values)
-            return view, self._painter.png()
+            return view, self._painter.paint()
 
     def _refresh(self) -> None:
-        self.view, self.png = self._frame(**{n: w.value for n, w in self._inputs.items()})
+        self.view, jpeg = self._frame(**self._values())
         with self._image.hold_sync():
-            self._image.value = self.png
+            self._image.value = jpeg
             self._image.tooltip = self.view.alt
         self._readouts.value = READOUTS.render(readouts=self.view.readouts)
 
