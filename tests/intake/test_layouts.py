@@ -81,7 +81,7 @@ def test_one_students_folder_zip_or_notebook(teacher):
     teacher.take_folder({"01_metrics.ipynb": A, "data/own.csv": b"1"}, name="ann")
     teacher.take_zip({"01_metrics.ipynb": work("d")}, name="dan.zip")
     teacher.take_folder({"eve/01_metrics.ipynb": work("e")})
-    assert teacher.answers() == dict(ann="a", bob="b", cat="c", dan="d", eve="e")
+    assert teacher.answers() == {"ann": "a", "bob": "b", "cat": "c", "dan": "d", "eve": "e"}
     assert "data/own.csv" in companions(teacher.folder("ann"))
 
 

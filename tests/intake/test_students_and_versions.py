@@ -20,7 +20,9 @@ def test_a_student_is_followed_although_moodles_id_changes(teacher):
     teacher.take_zip(
         {moodle("Student B", 7, SECOND): holdout("b"), moodle("Student A", 8, SECOND): holdout("a")}
     )
-    assert teacher.answers() == teacher.answers("02_holdout") == dict(Student_A="a", Student_B="b")
+    assert (
+        teacher.answers() == teacher.answers("02_holdout") == {"Student_A": "a", "Student_B": "b"}
+    )
     assert student_names(teacher.course) == {"Student_A": "Student A", "Student_B": "Student B"}
     assert teacher.notes("Student_A", "02_holdout") == ""
 
@@ -139,8 +141,10 @@ def test_canvas_lifting_the_late_flag_reaches_the_receipt(teacher):
 
 
 def test_a_notebook_sent_by_mail_keeps_the_students_place_in_the_lms(teacher):
-    teacher.take_zip({moodle("Student A", 1): b""})
-    teacher.take_folder({"Student A/hw.ipynb": A})
+    download = {moodle("Student A", 1): b""}
+    teacher.take_zip(download, time=TUESDAY)
+    teacher.take_zip({"Student A/hw.ipynb": A}, name="mail.zip", time=MONDAY)
+    teacher.take_zip(download, time=TUESDAY)
     assert (teacher.answers(), teacher.receipt("Student_A").lms_id) == ({"Student_A": "a"}, "1")
 
 

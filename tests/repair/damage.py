@@ -79,7 +79,7 @@ TO_ANSWERS += [add_below, forge]
 
 @st.composite
 def damaged(draw, work):
-    """Return the bytes of `work` after up to four accidents to different exercises, and an editor."""
+    """Return the bytes of `work` after accidents to up to four exercises, and an editor."""
     work = copy.deepcopy(work)
     cells = work["cells"]
     graded = [

@@ -9,7 +9,7 @@ from fairfold_grader.repair.reading import parse_notebook
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 ESSAY = "Squaring makes one large miss count for more."
 RIGHT = {
-    "squares": "def squares(n):\n    numbers = range(1, n + 1)\n    return [i * i for i in numbers]",
+    "squares": "def squares(n):\n    roots = range(1, n + 1)\n    return [i * i for i in roots]",
     "total": "total = sum(prices)",
     "root": "def root(x):\n    value = math.sqrt(x)\n    return value",
     "why": ESSAY,

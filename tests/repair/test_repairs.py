@@ -183,6 +183,7 @@ UNREADABLE = {
     "not saved as UTF-8": WHOLE.replace(b"Sums", b"S\xe9ms"),
     "no list of cells": b"[1, 2]",
     "format 3": b'{"worksheets": []}',
+    "5,000,000 lists": b"[" + b"[]," * 5_000_000 + b"[]]",
     "nested too deeply": b"[" * 200_000,
     "over the limit of 5,000": json.dumps(notebook([{}] * 5001)).encode(),
     "none of the exercises": json.dumps(notebook([cell("code", "print(1)")])).encode(),

@@ -51,8 +51,10 @@ def _find_header(rows: list[Row]) -> int | None:
     return None
 
 
-def _is_points_row(row: Row) -> bool:
-    return "pointspossible" in map(title_key, row.texts)
+def _points_row(sheet: Sheet) -> Row | None:
+    """Find the maxima by their label, or else by the "(read only)" under the totals."""
+    signs = {"pointspossible", "readonly"}
+    return next((row for row in sheet.body if signs & set(map(title_key, row.texts))), None)
 
 
 def _people(sheet: Sheet) -> list[Person]:
@@ -61,11 +63,12 @@ def _people(sheet: Sheet) -> list[Person]:
 
     titles = ("ID", "Student", "FirstName", "LastName", "SIS User ID", "SIS Login ID")
     places = {title: n for title in titles if (n := sheet.column(title)) is not None}
+    points = _points_row(sheet)
     people = []
     for row in sheet.body:
         name = " ".join(cells(row, "Student", "FirstName", "LastName")).strip()
         found = _ID.fullmatch(row[places["ID"]])
-        if (name or found) and not _is_points_row(row):
+        if (name or found) and row is not points:
             logins = cells(row, "ID", "SIS User ID", "SIS Login ID")
             aliases = (*logins, *(login.partition("@")[0] for login in logins), letters(name))
             people.append(Person(row, re.sub(r"\D", "", found[1]) if found else "", name, aliases))
@@ -111,7 +114,7 @@ def _named(assignment: str, titles: Mapping[int, str]) -> list[int]:
 
 
 def _target(sheet: Sheet, column: int) -> Target:
-    points = next(filter(_is_points_row, sheet.body), None)
+    points = _points_row(sheet)
     stated = points[column] if points else ""
     maximum = number(stated)
     # Canvas writes two decimals, so three digits after the mark could be thousands.

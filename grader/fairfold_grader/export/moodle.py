@@ -49,18 +49,27 @@ def _find_header(rows: list[Row]) -> int | None:
     for place in filled:
         if "identifier" in map(title_key, rows[place].texts):
             return place
+    # In another language, the header is the first row of titles alone that has participants below.
     for above, place in pairwise(filled):
-        first = [next(filter(None, rows[n].texts)) for n in (above, place)]
-        numbers = any(number(text) for text in rows[place].texts)
-        if numbers and _IDENTIFIER.fullmatch(first[1]) and not _IDENTIFIER.fullmatch(first[0]):
-            return above
+        titles = rows[above].texts
+        if _identifier([rows[place]]) is not None and not any(map(number, titles)):
+            return None if {"student", "lastname"} & set(map(title_key, titles)) else above
+    return None
+
+
+def _identifier(rows: Sequence[Row]) -> int | None:
+    """Return the first column in which most rows hold one word and a number of their own."""
+    for column in range(len(rows[0].cells)):
+        found = [m for row in rows if (m := _IDENTIFIER.fullmatch(row[column]))]
+        if len({m[1] for m in found}) == 1 and 2 * len({m[2] for m in found}) > len(rows):
+            return column
     return None
 
 
 def _people(sheet: Sheet) -> list[Person]:
     identifier = sheet.column("Identifier")
     if identifier is None:
-        identifier = next(n for n, title in enumerate(sheet.header.texts) if title)
+        identifier = _identifier(sheet.body) or 0
     name = sheet.column("Full name")
     people = []
     for row in sheet.body:

@@ -5,16 +5,17 @@ import io
 import json
 import re
 import unicodedata
-import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from fairfold.errors import InputError
 
 MAX_SHEET_BYTES = 50 * 2**20
 _SEPARATORS = ",;\t|"
-_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[,. ']\d{3})+?)(?:([.,])(\d+))?")
+_NUMBER = re.compile(r"(\d+|\d{1,3}(?:[,. ']\d{3})+?)(?:([.,])(\d+))?([eE][+-]?\d\d?)?")
 
 
 @dataclass
@@ -45,7 +46,13 @@ class Sheet:
     def header(self) -> Row:
         return self.rows[self.start]
 
-    @property
+    @cached_property
+    def _width(self) -> int:
+        """Some programs end every row but the header with one more separator."""
+        usual = Counter(len(row.cells) for row in self.body).most_common(1)[0][0]
+        return max(usual, len(self.header.cells))
+
+    @cached_property
     def body(self) -> list[Row]:
         """The rows under the header that hold something."""
         rows = self.rows[self.start + 1 :]
@@ -61,11 +68,13 @@ class Sheet:
 
     def set(self, row: Row, column: int, value: str) -> None:
         """Change one cell, and keep the quoting of every other."""
-        if any(row.texts[len(self.header.cells) :]):
+        if any(row.texts[len(self.header.cells) :]) or len(row.cells) > self._width:
             raise InputError(f"{self.path}, line {row.line}: it has more cells than the header.")
         text = row.raw.rstrip("\r\n")
         cell = rf'(?: *"(?:[^"]|"")*")?[^{re.escape(self.separator)}]*'
         fields = re.findall(rf"({cell}){re.escape(self.separator)}", text + self.separator)
+        if len(fields) != len(row.cells):
+            raise InputError(f"{self.path}, line {row.line}: a quotation mark is left open.")
         fields += [""] * (column + 1 - len(fields))
         quoted = self.separator in value or fields[column].startswith('"')
         fields[column] = f'"{value}"' if quoted else value
@@ -103,7 +112,9 @@ def title_key(title: str) -> str:
 def number(text: str) -> float | None:
     """Read `100`, `100,00` or `1,000.00`. The last mark is the decimal one, as in both LMSs."""
     found = _NUMBER.fullmatch(text)
-    return float(re.sub(r"\D", "", found[1]) + "." + (found[3] or "0")) if found else None
+    if not found:
+        return None
+    return float(re.sub(r"\D", "", found[1]) + f".{found[3] or 0}{found[4] or ''}")
 
 
 def decimal_mark(texts: list[str]) -> str:
@@ -123,16 +134,9 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def _workbook_as_csv(path: Path) -> bytes:
     """Neither LMS imports a workbook, so its fullest page becomes CSV again."""
-    import openpyxl
+    from fairfold.tables.rows import workbook_rows
 
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_SHEET_BYTES:
-                raise InputError(f"{path} unpacks to more than {MAX_SHEET_BYTES // 2**20} MB.")
-        book = openpyxl.load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError) as error:
-        raise InputError(f"{path} is not a workbook that can be opened. Save it as CSV.") from error
-    pages = [list(page.iter_rows(values_only=True)) for page in book.worksheets]
+    pages = workbook_rows(path).values()
     text = io.StringIO()
     csv.writer(text).writerows(max(pages, key=lambda rows: sum(map(len, rows))))
     return text.getvalue().encode("utf-8")

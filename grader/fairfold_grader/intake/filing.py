@@ -112,6 +112,7 @@ def _receipt(who: Identity, sender: Sender, hand_in: HandIn, origin: str) -> Rec
         problem=" ".join(refused[:5]),
         doubt=who.doubt,
         placed_as=who.student,
+        readable=not any(f.sighting and f.sighting.problem for f in hand_in.notebooks.values()),
         origin=origin,
         digest=hashlib.sha256("\n".join(listing).encode("utf-8")).hexdigest()[:12],
         modified=max((file.entry.modified for file in dated), default=0),
@@ -133,6 +134,8 @@ def _reason_to_keep(home: Path, old: Receipt | None, new: Receipt, hand_in: Hand
         older = new.upload < old.upload
     elif new.digest in old.earlier:
         older = not (new.origin == old.origin and new.modified > old.modified)
+    elif new.readable and not old.readable:
+        older = False
     else:
         older = 0 < new.modified < old.modified
     return "it is older than the work already here" if older else ""

@@ -25,6 +25,7 @@ class Receipt:
     doubt: str = ""  # who else this may be; it holds until the teacher moves the folder
     placed_as: str = ""
     # The rest tells a later hand-in from an earlier one.
+    readable: bool = True
     origin: str = ""
     digest: str = ""
     earlier: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from fairfold_grader.repair.template import Slot, checksum
 from fairfold_grader.repair.text import cut_around, likeness, lines_of, words_in
 
 ALIKE = 0.6
+LONGEST_JOINED = 100_000  # characters; each join copies the text so far
 _IMPORT = re.compile(r"^(?:from [\w.]+ )?import [\w., *]+$", re.MULTILINE)
 _RETURN = re.compile(r"^[ \t]+return\b", re.MULTILINE)
 
@@ -125,6 +126,7 @@ def _continues(first: Piece, second: Piece) -> bool:
         not second.text.lstrip("\n").startswith((" ", "\t"))
         or (first.saved.cell_type, second.saved.cell_type) != ("code", "code")
         or len(slots) > 1
+        or len(first.text) > LONGEST_JOINED
         or any(slot.role != "answer" for slot in slots.values())
     ):
         return False

@@ -8,6 +8,8 @@ from typing import Any
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_CELLS = 5000
+# Each list or object costs far more memory than the two bytes that spell it.
+MAX_BRACKETS = 5_000_000
 
 _SIGNATURES = {
     b"%PDF": "a PDF",
@@ -66,6 +68,8 @@ def read_notebook(path: Path, name: str | None = None) -> SavedNotebook:
 
 
 def parse_notebook(content: bytes, name: str) -> SavedNotebook:
+    if content.count(b"[") + content.count(b"{") > MAX_BRACKETS:
+        raise Unreadable(f"{name} holds more than the limit of {MAX_BRACKETS:,} lists and objects.")
     try:
         document = json.loads(content)
     except RecursionError as error:
