@@ -7,6 +7,7 @@ pipeline on 20,000 fresh rows (of fresh groups, where there are groups), by scik
 """
 
 import argparse
+import sys
 import time
 
 import numpy as np
@@ -77,7 +78,11 @@ def main() -> None:
     options = parser.parse_args()
     for scenario in [options.only] if options.only else scenarios:
         start = time.process_time()
-        trials = pd.DataFrame([trial(scenario, number) for number in range(options.tables)])
+        records = []
+        for number in range(options.tables):
+            records.append(trial(scenario, number))
+            print(number + 1, records[-1], file=sys.stderr, flush=True)
+        trials = pd.DataFrame(records)
         counts = trials.drop(columns="scenario").assign(tables=1).groupby("metric").sum()
         counts.loc["all"] = counts.sum()
         print(f"\n{scenario} ({time.process_time() - start:.0f} CPU-seconds)\n{counts}", flush=True)

@@ -105,6 +105,15 @@ def test_an_obvious_signal_in_200_rows_survives_holm_over_28_pairs():
     assert (result.verdict, result.recommended, len(result.margins)) == ("signal", "logistic", 28)
 
 
+@pytest.mark.parametrize("metric", ["roc_auc", "accuracy"])
+def test_a_few_groups_of_one_class_each_leave_the_baseline_at_chance(metric):
+    patient = np.arange(120) // 10
+    table = plain_table().assign(patient=patient, y=patient % 2)
+    result = quick(table, group="patient", metric=metric)
+    assert result.verdict == "no_signal"
+    assert result.models.loc["baseline", "score"] > 0.4
+
+
 def test_copied_noise_is_no_signal():
     table = plain_table().assign(y=np.random.default_rng(1).normal(size=120))
     result = quick(pd.concat([table] * 3))

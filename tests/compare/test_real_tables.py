@@ -73,6 +73,13 @@ def test_kinds_of_class_labels(labels, task, metric):
     assert set(map(str, result.pipeline.predict(table))) == set(map(str, labels))
 
 
+def test_a_frames_totals_row_is_left_out_and_a_plain_counter_is_a_feature():
+    table = plain_table().assign(a=range(120))
+    result = quick(pd.concat([table, table.sum().to_frame().T]))
+    assert (result.rows, result.notes) == (120, ["Row 120 was left out as a total."])
+    assert result.features == ["a", "b", "c"]
+
+
 def test_the_metric_can_say_that_ratings_are_numbers():
     assert quick(plain_table(classes=5), metric="RMSE").task == "regression"
 

@@ -90,6 +90,7 @@ def test_what_is_not_data_is_left_out_and_named(read, content, note):
         ("−3", -3),
         ("3-", -3),
         ("-$3.50", -3.5),
+        ("$1,200", 1200),
         ("1,5E3", 1500),
         ("１２．５", 12.5),
     ],
@@ -114,6 +115,10 @@ def test_spellings_of_a_number(read, text, value):
 )
 def test_spellings_of_a_date(read, text):
     assert read(f"a;date\nx;{text}\n")["date"][0] == pd.Timestamp("2024-03-19")
+
+
+def test_an_amount_to_date_is_no_date(read):
+    assert read("a,sales_to_date\nx,45370\n")["sales_to_date"][0] == 45370
 
 
 def test_two_digit_years_may_be_in_the_last_century(read):

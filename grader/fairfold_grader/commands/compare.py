@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from fairfold.comparison.result import Comparison
 
 # Below this size, starting more processes costs about as much as they save.
-_BYTES_WORTH_ALL_CORES = 200_000
+_BYTES_WORTH_PROCESSES = 200_000
+# Each process holds its own scikit-learn, so more than this would cost gigabytes unasked.
+_MOST_JOBS_UNASKED = 4
 
 
 def _column(purpose: str) -> typer.models.OptionInfo:
@@ -65,8 +67,10 @@ def compare(
     if report:
         _check_report_path(report)
     if jobs is None:
-        is_large = file.is_file() and file.stat().st_size > _BYTES_WORTH_ALL_CORES
-        jobs = -1 if is_large or scheduler else 1
+        from joblib import cpu_count
+
+        is_large = file.is_file() and file.stat().st_size > _BYTES_WORTH_PROCESSES
+        jobs = -1 if scheduler else min(cpu_count(), _MOST_JOBS_UNASKED) if is_large else 1
 
     from rich.console import Console
     from rich.progress import Progress

@@ -52,11 +52,10 @@ def why_unusable(column: pd.Series) -> tuple[str, str] | None:
         if all_different:
             return "id", "names each row, like an id"
     if column.dtype.kind == "f" and all_different and (present % 1 == 0).all():
-        counts_rows = np.ptp(present) == len(present) - 1 and (
-            present.is_monotonic_increasing or present.is_monotonic_decreasing
-        )
-        is_nameless = name_words(str(column.name)) in (["column"], ["row"], ["no"], [])
-        if is_named_as_id(str(column.name)) or (counts_rows and (is_nameless or present.min() < 2)):
+        words = name_words(str(column.name))
+        is_counter = np.ptp(present) == len(present) - 1 and words in (["column"], ["row"], [])
+        is_numbered = len(words) > 0 and words[-1] in ("no", "nr", "number")
+        if is_counter or is_numbered or is_named_as_id(str(column.name)):
             return "id", "numbers the rows, like an id"
     return None
 

@@ -54,8 +54,10 @@ def interval(
         worth = _worth_in_cases(metric, test, pool, left_out, drawn) / stretch**2
         return _clopper_pearson(score, worth)
 
+    floor = _TINY * (1 if metric.name == "r2" else pool.score(metric) or 1)
+
     def log_error(value: np.ndarray | float) -> np.ndarray:
-        return np.log(np.maximum(1 - value if metric.name == "r2" else value, _TINY))
+        return np.log(np.maximum(1 - value if metric.name == "r2" else value, floor))
 
     centre, usual = log_error(score), log_error(pool.score(metric))
     reach = _t(len(left_out)) * np.sqrt(_jackknife_variance(log_error(left_out)))
@@ -68,7 +70,8 @@ def interval(
 
 
 def _t(units: int) -> float:
-    return float(stats.t.isf(_TAIL, max(units - 1, 1)))
+    # Two units say next to nothing about their spread (t = 12.7); the pool then speaks for them.
+    return float(stats.t.isf(_TAIL, max(units - 1, 2)))
 
 
 def _jackknife(metric: Metric, test: Predictions, rng: np.random.Generator) -> np.ndarray:

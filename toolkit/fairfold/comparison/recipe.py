@@ -25,6 +25,7 @@ from fairfold.comparison.splits import nested_folds, sample_rows, set_test_aside
 from fairfold.comparison.target import Target, understand_target
 from fairfold.errors import InputError
 from fairfold.scoring import Progress
+from fairfold.tables.layout import without_totals
 from fairfold.tables.reading import Cells, frame_cells, read_cells
 
 MOST_SEARCH_ROWS = 10_000
@@ -155,7 +156,7 @@ def compare(
 
 def _cells(source: pd.DataFrame | str | Path, sheet: str | None, target: str) -> Cells:
     if isinstance(source, pd.DataFrame):
-        return frame_cells(source)
+        return Cells(*without_totals(frame_cells(source).frame))
     if isinstance(source, str | Path):
         return read_cells(Path(source), sheet, expect=target)
     raise InputError(f"compare needs a DataFrame or a file's path, not {type(source).__name__}.")
@@ -201,8 +202,8 @@ def _predict(pipeline: Pipeline, problem: Problem, goal: Target, rows: np.ndarra
     if goal.metric.classes and output.ndim == 1:
         output = pd.Index(goal.labels).get_indexer(output)
     structure = problem.structure.take(rows)
-    is_timed = structure.times is not None
-    units = time_blocks(structure.times, _TEST_PERIODS) if is_timed else structure.units()
+    times = structure.times
+    units = structure.units() if times is None else time_blocks(times, _TEST_PERIODS)
     return Predictions(goal.values[rows], output, units)
 
 

@@ -71,13 +71,15 @@ class Comparison:
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `--json` prints: plain values, with None for a number that is unknown."""
-        plain = "target rows task metric positive verdict recommended best notes features"
+        plain = ("target", "rows", "task", "metric", "positive", "verdict", "recommended", "best")
         record = {
             "version": FORMAT_VERSION,
-            **{name: getattr(self, name) for name in plain.split()},
+            **{name: getattr(self, name) for name in plain},
             "summary": " ".join(wording.verdict(self)),
             "holdout": asdict(self.holdout),
             "warnings": [asdict(caution) for caution in self.warnings],
+            "notes": self.notes,
+            "features": self.features,
             "plan": asdict(self.plan),
             "models": self.models.reset_index().to_dict("records"),
             "margins": self.margins.to_dict("records"),

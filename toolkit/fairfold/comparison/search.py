@@ -68,7 +68,7 @@ def search(
     folds = [fold for fold in folds if _can_score(data, fold.test)]
     if len(folds) < _MIN_FOLDS:
         raise InputError(
-            f"Only {len(folds)} folds can be scored by {data.metric.name}: the table has too few "
+            f"Under {_MIN_FOLDS} folds can be scored by {data.metric.name}: the table has too few "
             "rows, groups or times, or too few with each class. Add rows, or try another metric."
         )
     inner = [[(a, b) for a, b in fold.inner if _can_score(data, b)] for fold in folds]
@@ -136,7 +136,7 @@ def _fit_all(
         delayed(_fit)(contenders, data, same[0][0], [test for _, test in same])
         for same in alike.values()
     )
-    fitted = {}
+    fitted: dict[tuple[bytes, bytes], Outputs] = {}
     for done, (same, outputs) in enumerate(zip(alike.values(), results, strict=True), start=1):
         fitted.update(zip(map(_key, same), outputs, strict=True))
         if progress:

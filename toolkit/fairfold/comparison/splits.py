@@ -18,6 +18,7 @@ FOLDS, REPEATS = 5, 2
 _GROUPS_TO_REPEAT = 20
 _MOST_FOLDS = 10
 _TIME_BLOCKS = 16
+_FEWEST_TO_FIT = 3
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ def nested_folds(
     count = structure.units().max() + 1
     few = structure.groups is not None and count < _GROUPS_TO_REPEAT
     parts, repeats = (min(count, _MOST_FOLDS), 1) if few else (FOLDS, REPEATS)
+    if few and classes is not None:
+        # Where each group has one class, a fold of one group would be unscorable by ROC AUC, and
+        # would turn the baseline's majority against itself. So each fold must get two classes.
+        pairs = np.unique(np.column_stack([classes, structure.units()]), axis=0)
+        parts = min(parts, max(3, np.sort(np.bincount(pairs[:, 0], minlength=2))[-2]))
     folds = []
     for _ in range(repeats):
         part = _deal(structure, classes, parts, rng)
@@ -170,7 +176,9 @@ def _later_and_new(
 
 def _usable(folds: list[NestedFold]) -> list[NestedFold]:
     return [
-        NestedFold(f.train, f.test, [(a, b) for a, b in f.inner if len(a) and len(b)])
+        NestedFold(
+            f.train, f.test, [(a, b) for a, b in f.inner if len(a) >= _FEWEST_TO_FIT and len(b)]
+        )
         for f in folds
-        if len(f.train) and len(f.test)
+        if len(f.train) >= _FEWEST_TO_FIT and len(f.test)
     ]

@@ -9,6 +9,7 @@ from fairfold.comparison.metrics import CLASS_METRICS, REGRESSION_METRICS, Metri
 from fairfold.errors import InputError
 
 MAX_CLASSES = 50
+_FEWEST_TRAINING_ROWS = 10
 _MOST_NUMBERED_CLASSES = 10
 _POSITIVE_WORDS = {"1", "true", "yes", "y", "positive"}
 
@@ -29,6 +30,8 @@ class Target:
 def understand_target(column: pd.Series, train: np.ndarray, metric: str | None) -> Target:
     """Tell numbers from classes, unless the metric has said which, and settle the metric."""
     seen = column.iloc[train]
+    if len(seen) < _FEWEST_TRAINING_ROWS:
+        raise InputError(f"Only {len(seen)} rows are left beside the test's groups and times.")
     if column.dtype.kind == "M":
         raise InputError(f"The target {column.name!r} holds dates. Predict a number of days.")
     is_number = column.dtype.kind == "f"

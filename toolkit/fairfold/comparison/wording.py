@@ -41,13 +41,14 @@ def method(result: "Comparison") -> list[str]:
     steps = [
         f"{result.target!r} is {kind}{positive}. It is scored by {TITLES[result.metric]}, "
         f"where {'lower' if result.metric in ('mae', 'rmse') else 'higher'} is better.",
+        f"The baseline {_baseline(result)}: the best that can be done without the other columns.",
         f"Of {result.rows:,} rows, {plan.test_rows:,} were set aside first as the test: "
         f"{', and '.join(filter(None, [latest, unit])) or 'drawn at random'}.",
         f"The models shared {plan.folds} folds of the other rows. Inside each fold, the columns "
         f"were prepared afresh and each model tried up to {plan.tries} settings.",
     ]
     if unused := result.rows - plan.test_rows - plan.train_rows:
-        steps.insert(2, f"To keep both groups and times apart, {unused:,} rows were not used.")
+        steps.insert(3, f"To keep both groups and times apart, {unused:,} rows were not used.")
     if plan.search_rows < plan.train_rows:
         steps.append(smaller_plan(plan.search_rows, plan.train_rows))
     if plan.time:
@@ -92,6 +93,16 @@ def legend(result: "Comparison") -> str:
         f"* marks a gap still proven after Holm's adjustment over all {len(result.margins)} pairs. "
         f"Times are for training on {result.plan.search_rows:,} rows and predicting 1,000."
     )
+
+
+def _baseline(result: "Comparison") -> str:
+    if result.task == "regression":
+        return f"always answers the {'median' if result.metric == 'mae' else 'mean'}"
+    if result.metric != "f1":
+        return "always answers the commonest class"
+    if result.task == "binary":
+        return f"always answers {result.positive!r}"
+    return "guesses each class as often as it occurs"
 
 
 def _signal(result: "Comparison") -> str:

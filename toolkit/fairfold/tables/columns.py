@@ -19,6 +19,8 @@ _NO_VALUE = GAP_MARKS | {"none", "missing", "unknown"}
 # A column with a few stray words is still one of numbers or dates.
 _READABLE_SHARE = 0.8
 _SAMPLE = 500
+# Programs write the largest float for "no value", and its square overflows.
+_AS_GOOD_AS_INFINITE = 1e100
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Spelling:
         elif not pd.api.types.is_numeric_dtype(column):
             decimal = self.decimal or numbers.detect_decimal(column) or "."
             column = numbers.parse_numbers(column, decimal)
-        return column.astype(float).where(np.isfinite)
+        return column.astype(float).where(lambda values: values.abs() < _AS_GOOD_AS_INFINITE)
 
 
 def detect_spellings(
@@ -140,7 +142,9 @@ def _number_share(sample: pd.Series, decimal: str) -> float:
 def _unproven_decimal(column: pd.Series, separator: str | None) -> str | None:
     example = numbers.ambiguous_number(column)
     # Files with commas between cells come from places that write a decimal point.
-    if example and separator != "," and ("," in example or separator == ";"):
+    # So do prices in dollars or pounds.
+    is_english = separator == "," or numbers.currencies(column) in (["$"], ["£"])
+    if example and not is_english and ("," in example or separator == ";"):
         raise InputError(
             f"{example!r} in {column.name!r} can be read two ways. "
             "Give the decimal mark: --decimal . or --decimal , (decimal= in Python)."

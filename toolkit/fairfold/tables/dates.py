@@ -29,7 +29,7 @@ def looks_like_date(value: Any) -> bool:
 
 def is_numbered_date(column: pd.Series) -> bool:
     """Say whether a column named as a date holds Excel's day numbers, or numbers like 20240309."""
-    is_named = re.search(r"(?<![a-z])(date|datum)(?![a-z])", str(column.name).lower())
+    is_named = re.search(r"(?<![a-z])(?<!to[ _-])(date|datum)(?![a-z])", str(column.name).lower())
     return bool(is_named) and all(_numbered(value) for value in column)
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from fairfold.errors import InputError
@@ -37,7 +38,7 @@ def find_name(wanted: Any, names: Iterable[Any], what: str = "column") -> Any:
         return by_key[name_key(wanted)]
     nearest = [by_key[key] for key in difflib.get_close_matches(name_key(wanted), by_key, 3, 0.5)]
     listed = ", ".join(repr(str(name)[:60]) for name in nearest or known[:12])
-    advice = f"Did you mean {listed}?" if nearest else f"The first names are {listed}."
+    advice = f"Did you mean {listed}?" if nearest else f"The first names are: {listed or 'none'}."
     raise InputError(f"There is no {what} {wanted!r}. {advice}")
 
 
@@ -88,11 +89,11 @@ def find_table(rows: list[Row], expect: str | None = None) -> tuple[pd.DataFrame
     if _starts_with_units(cells):
         notes.append(f"Row {cells.index[0]} was left out as units.")
         cells = cells.iloc[1:]
-    cells, totals = _without_totals(cells)
+    cells, totals = without_totals(cells)
     return cells, notes + totals
 
 
-def _without_totals(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+def without_totals(cells: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Leave out last rows that are labelled as a total, or whose numbers sum those above."""
     notes = []
     while len(cells) > 3 and (_is_labelled_total(cells) or _sums_the_rest(cells)):
@@ -173,7 +174,7 @@ def _is_labelled_total(cells: pd.DataFrame) -> bool:
 def _sums_the_rest(cells: pd.DataFrame) -> bool:
     matches = []
     for name, cell in cells.iloc[-1].dropna().items():
-        if _NUMBER_LIKE.fullmatch(_text(cell)):
+        if np.isscalar(cell) and _NUMBER_LIKE.fullmatch(_text(cell)):
             values = parse_numbers(cells[name], detect_decimal(cells[name]) or ".")
             last, above = values.iloc[-1], values.iloc[:-1]
             if not (above != 0).sum() > 2 or not abs(last - above.sum()) <= 1e-4 * abs(last):

@@ -33,7 +33,7 @@ def text_rows(path: Path) -> tuple[list[Row], str]:
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text or data.startswith(b"PK\3\4"):
         raise InputError(
-            f"{path.name} is not plain text: it holds binary data. Save it as .csv, .xlsx or .parquet."
+            f"{path.name} holds binary data, not text. Save it as .csv, .xlsx or .parquet."
         )
     if declared := re.match(r'"?sep=(.)"?[^\r\n]*', text):
         separator, text = declared[1], text[declared.end() :]
