@@ -1,0 +1,82 @@
+"""What the pages quote from an assignment: its title, its questions and its headings.
+
+All of it is read from the students' copy, so no solution or mark scheme can be among it.
+"""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from fairfold_grader.course import cells
+from fairfold_grader.course.answers import Outline
+from fairfold_grader.course.assignments import _stored
+from fairfold_grader.course.cells import Cell, Notebook
+from fairfold_grader.course.folder import Course
+from fairfold_grader.course.results import ExerciseResult
+from fairfold_grader.reports.rendering import prose
+
+_TITLE = re.compile(r"\A\s*# +(.+)")
+# A quiz or a written question stands in a section that teaches nothing, so it points here.
+_SUMMARY = "What to remember"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where an exercise stands in the students' copy."""
+
+    section: str
+    reread: str
+    question: Markup = field(default_factory=Markup)
+
+
+@dataclass(frozen=True)
+class Handout:
+    title: str
+    places: dict[str, Place]
+
+    def place(self, exercise: ExerciseResult) -> Place:
+        if exercise.id in self.places:
+            return self.places[exercise.id]
+        # An exercise that has left the source keeps its result until the next grading.
+        section = "" if self.places else exercise.section
+        return Place(section, section)
+
+
+def read_handout(course: Course, assignment: str) -> Handout:
+    notebooks: dict[str, Notebook] = _stored(course, assignment).get("handouts", {})
+    several = len(notebooks) > 1
+    places = {
+        f"{name}/{exercise}" if several else exercise: place
+        for name, notebook in notebooks.items()
+        for exercise, place in _places(notebook).items()
+    }
+    openings = [c["source"] for n in notebooks.values() for c in n["cells"] if _is_prose(c)]
+    title = _TITLE.match(openings[0]) if openings and not several else None
+    return Handout(title[1].strip() if title else assignment, places)
+
+
+def _places(notebook: Notebook) -> dict[str, Place]:
+    above = {cells.grade_id(cell): before for before, cell in pairwise(notebook["cells"])}
+    by_id = {cell.get("id"): cell for cell in notebook["cells"]}
+    has_summary = any(f"## {_SUMMARY}" in c["source"] for c in notebook["cells"] if _is_prose(c))
+    places = {}
+    for name, question in Outline(notebook).questions.items():
+        declared = question.cell["metadata"].get("fairfold", {}).get("exercise")
+        asking, reread = None, question.section
+        if declared and name in (f"answer-{declared}", f"check-{declared}"):
+            name, asking = declared, by_id.get(f"ask-{declared}")
+            if asking and has_summary:
+                reread = _SUMMARY
+        elif cells.is_task(question.cell):
+            asking = question.cell
+        elif not cells.is_test(question.cell):
+            asking = above.get(name)
+        text = asking["source"] if asking and _is_prose(asking) else ""
+        places[name] = Place(question.section, reread, prose(text))
+    return places
+
+
+def _is_prose(cell: Cell) -> bool:
+    return cell["cell_type"] == "markdown" and not cells.is_answer(cell)

@@ -1,0 +1,84 @@
+"""Writing every page in one pass over the results, and only those that have changed."""
+
+import contextlib
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+from fairfold_grader.course.folder import Course
+from fairfold_grader.course.results import SubmissionResult
+from fairfold_grader.course.storage import remove_file, replace_file
+from fairfold_grader.intake import read_receipt, unplaced
+from fairfold_grader.reports.feedback import render_feedback
+from fairfold_grader.reports.handouts import read_handout
+from fairfold_grader.reports.rendering import render
+from fairfold_grader.reports.tally import Tally
+
+
+def feedback_page(course: Course, student: str, assignment: str) -> Path:
+    return course.folder("feedback", student, assignment) / f"{assignment}.html"
+
+
+def write_pages(course: Course, results: Iterable[SubmissionResult]) -> None:
+    """Write a feedback page for each hand-in, and report.html. The caller holds the lock."""
+    tallies: dict[str, Tally] = {}
+    written = set()
+    for result in results:
+        student, assignment = result.student, result.assignment
+        if assignment not in tallies:
+            tallies[assignment] = Tally(assignment, read_handout(course, assignment))
+        tally = tallies[assignment]
+        link = ""
+        if result.status != "missing" or result.notes:
+            page = feedback_page(course, student, assignment)
+            _update(page, render_feedback(result, tally.handout, _students_notes(course, result)))
+            written.add((student, assignment))
+            link = _link(course, page)
+        tally.add(result, link)
+    _remove_withdrawn(course, written)
+    lessons = list(tallies.values())
+    report = render(
+        "report.html",
+        course=course.root.name,
+        students=len({row.student for tally in lessons for row in tally.rows}),
+        lessons=lessons,
+        strays=unplaced(course),
+    )
+    _update(course.report, report)
+
+
+def _students_notes(course: Course, result: SubmissionResult) -> list[str]:
+    """Leave out the doubt about which namesake this is: it names other students."""
+    if not result.notes:
+        return []
+    doubt = read_receipt(course, result.student, result.assignment).doubt
+    return [note for note in result.notes if note != doubt]
+
+
+def _link(course: Course, page: Path) -> str:
+    if not page.is_relative_to(course.root):
+        return page.as_uri()
+    return quote(page.relative_to(course.root).as_posix())
+
+
+def _update(path: Path, content: bytes) -> None:
+    if not (path.is_file() and path.read_bytes() == content):
+        replace_file(path, content)
+
+
+def _remove_withdrawn(course: Course, written: set[tuple[str, str]]) -> None:
+    """Delete our pages for work that has left the course. nbgrader's own pages are not ours."""
+    listing = course.private / "pages.json"
+    before = json.loads(listing.read_bytes()) if listing.is_file() else []
+    for student, assignment in before:
+        if (student, assignment) not in written:
+            page = feedback_page(course, student, assignment)
+            # Where case is ignored, a folder renamed from ann to Ann still holds this page.
+            if any(a == assignment and s.casefold() == student.casefold() for s, a in written):
+                continue
+            remove_file(page)
+            with contextlib.suppress(OSError):
+                page.parent.rmdir()
+                page.parent.parent.rmdir()
+    _update(listing, json.dumps(sorted(written)).encode())

@@ -1,0 +1,73 @@
+"""The templates, and how numbers and text are spelled in them. Everything is escaped."""
+
+import re
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from fairfold_grader.exercises.showing import with_code_spans
+
+_UNITS = {"day": 24 * 60 * 60, "hour": 60 * 60, "minute": 60, "second": 1}
+
+
+def render(template: str, **values: Any) -> bytes:
+    # A notebook's JSON can hold half a surrogate pair, which UTF-8 cannot.
+    return _environment().get_template(template).render(values).encode("utf-8", "replace")
+
+
+def prose(markdown: str) -> Markup:
+    """Render a question. Its HTML, links and pictures stay text, and its headings are dropped."""
+    return Markup(_markdown().render(re.sub(r"(?m)\A(?:\s*#{1,6} .*$)+", "", markdown)))
+
+
+def number(value: float) -> str:
+    return f"{round(value, 2) + 0:.2f}".rstrip("0").rstrip(".")
+
+
+def percent(share: float) -> str:
+    """Round, but say 0% and 100% only where they are exact."""
+    rounded = round(100 * share)
+    return f"{min(max(rounded, 1), 99) if 0 < share < 1 else rounded}%"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    """Spell a span in its two largest units, rounded down."""
+    rest, parts = max(1, int(seconds)), []
+    for unit, size in _UNITS.items():
+        count, rest = divmod(rest, size)
+        if count or parts:
+            parts.append(counted(count, unit) if count else "")
+    return " ".join(filter(None, parts[:2]))
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    rules = ["backticks", "emphasis", "entity", "escape", "fence", "list", "newline", "table"]
+    return MarkdownIt("zero").enable(rules)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("fairfold_grader.reports"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+    )
+    environment.filters.update(
+        code_spans=with_code_spans,
+        number=number,
+        percent=percent,
+        counted=counted,
+        duration=duration,
+    )
+    return environment

@@ -1,0 +1,134 @@
+"""What the report says about one assignment. It keeps a short row a student, not their work."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from fairfold_grader.course.results import ExerciseResult, Status, SubmissionResult
+from fairfold_grader.reports.feedback import STANDINGS, Standing, standing
+from fairfold_grader.reports.handouts import Handout, Place
+from fairfold_grader.reports.spread import Spread, spread_of
+
+LONGEST_EXAMPLE = 1200
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    student: str
+    name: str
+    link: str  # to the feedback page, or ""
+    status: Status
+    auto_score: float | None
+    score: float | None
+    late: bool
+    late_seconds: float | None
+    late_penalty: float
+    repairs: tuple[str, ...]
+    notes: tuple[str, ...]
+    standings: tuple[Standing, ...]
+
+
+@dataclass
+class ExerciseTally:
+    id: str
+    written: bool
+    max_score: float
+    place: Place
+    counts: Counter[Standing] = field(default_factory=Counter)
+    earned: float = 0
+    causes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def scored(self) -> int:
+        return self.counts.total() - self.counts["waiting"]
+
+
+@dataclass
+class CommonMistake:
+    exercise: ExerciseTally
+    diagnosis: str
+    example: str  # the shortest answer that made it
+    rows: list[Row] = field(default_factory=list)
+
+
+class Tally:
+    words = STANDINGS
+
+    def __init__(self, assignment: str, handout: Handout) -> None:
+        self.assignment, self.handout = assignment, handout
+        self.max_score = self.auto_max = 0.0
+        self.rows: list[Row] = []
+        self.exercises: dict[str, ExerciseTally] = {}
+        self._mistakes: dict[tuple[str, str], CommonMistake] = {}
+        self._names: Counter[str] = Counter()
+
+    def add(self, result: SubmissionResult, link: str) -> None:
+        self.max_score, self.auto_max = result.max_score, result.auto_max
+        row = Row(
+            student=result.student,
+            name=result.name,
+            link=link,
+            status=result.status,
+            auto_score=result.auto_score,
+            score=result.score,
+            late=result.late,
+            late_seconds=result.late_seconds,
+            late_penalty=result.late_penalty,
+            repairs=result.repairs,
+            notes=result.notes,
+            standings=tuple(map(standing, result.exercises)),
+        )
+        self.rows.append(row)
+        self._names[row.name] += 1
+        for exercise, stands in zip(result.exercises, row.standings, strict=True):
+            self._count(exercise, stands, row)
+
+    def _count(self, exercise: ExerciseResult, stands: Standing, row: Row) -> None:
+        if exercise.id not in self.exercises:
+            self.exercises[exercise.id] = ExerciseTally(
+                exercise.id, exercise.written, exercise.max_score, self.handout.place(exercise)
+            )
+        tally = self.exercises[exercise.id]
+        tally.counts[stands] += 1
+        tally.earned += exercise.score or 0
+        if stands not in ("part", "wrong"):
+            return
+        if cause := exercise.diagnosis or exercise.finding:
+            tally.causes[cause] += 1
+        if exercise.diagnosis:
+            example = exercise.answer if len(exercise.answer) <= LONGEST_EXAMPLE else ""
+            mistake = self._mistakes.setdefault(
+                (exercise.id, exercise.diagnosis), CommonMistake(tally, exercise.diagnosis, example)
+            )
+            mistake.rows.append(row)
+            mistake.example = min(filter(None, (mistake.example, example)), key=len, default="")
+
+    def label(self, row: Row) -> str:
+        """Tell namesakes apart by their ids."""
+        return f"{row.name} ({row.student})" if self._names[row.name] > 1 else row.name
+
+    def having(self, *statuses: Status) -> list[Row]:
+        return [row for row in self.rows if row.status in statuses]
+
+    def readable(self) -> list[Row]:
+        return self.having("graded", "needs_marking")
+
+    def needs(self) -> dict[str, list[Row]]:
+        return {
+            "unreadable": self.having("unreadable"),
+            "unmarked": self.having("needs_marking"),
+            "repaired": [row for row in self.rows if row.repairs],
+            "late": [row for row in self.rows if row.late],
+            "noted": [row for row in self.readable() if row.notes],
+            "missing": self.having("missing"),
+        }
+
+    def mistakes(self) -> list[CommonMistake]:
+        """The commonest first, and of equally common ones, the dearest."""
+        return sorted(self._mistakes.values(), key=lambda m: (-len(m.rows), -m.exercise.max_score))
+
+    def spread(self) -> Spread | None:
+        """While marking is under way, only the automatic points compare like with like."""
+        if self.having("needs_marking") and self.auto_max:
+            scores = [row.auto_score or 0 for row in self.readable()]
+            return spread_of(scores, self.auto_max, final=False)
+        return spread_of([row.score or 0 for row in self.having("graded")], self.max_score)
