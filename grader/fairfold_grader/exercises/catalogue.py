@@ -33,8 +33,14 @@ def lesson_names() -> tuple[str, ...]:
 def load_lesson(name: str) -> Lesson:
     if name not in lesson_names():
         raise InputError(f"There is no lesson {name!r}. Lessons: {', '.join(lesson_names())}.")
-    module = importlib.import_module(f"fairfold_grader.lessons.l{name}")
-    return Lesson(name, tuple(item for item in vars(module).values() if isinstance(item, Exercise)))
+    modules = [importlib.import_module(f"fairfold_grader.lessons.{p.stem}") for p in _files(name)]
+    items = (item for module in modules for item in vars(module).values())
+    return Lesson(name, tuple({i.name: i for i in items if isinstance(i, Exercise)}.values()))
+
+
+def _files(name: str) -> list[Path]:
+    """The files that declare a lesson's exercises, such as its quiz."""
+    return [DECLARATIONS / f"l{name}.py", *sorted(DECLARATIONS.glob(f"*_{name}.py"))]
 
 
 def exercise_of(cell: Mapping[str, Any]) -> Exercise | None:
@@ -48,6 +54,5 @@ def exercise_of(cell: Mapping[str, Any]) -> Exercise | None:
 @cache
 def lesson_fingerprint(name: str) -> str:
     """Return a digest that changes when the lesson's declarations or the way of judging do."""
-    sources = [DECLARATIONS / f"l{name}.py", *sorted(Path(__file__).parent.glob("*.py"))]
-    sources += sorted(DECLARATIONS.glob(f"*_{name}.py"))
+    sources = [*_files(name), *sorted(Path(__file__).parent.glob("*.py"))]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -1,0 +1,317 @@
+# %% [markdown] id="c56214fc"
+# # 12. Your own data
+#
+# An electricity supplier wants to tell new customers how much they will use in a month. It hands you
+# a table and asks two things: for a model, and for how far off that model will be. Then it will try
+# the model on new customers and see whether you told the truth.
+#
+# Nothing in this lesson is new, but nobody will point out the traps. By the end you will be able to:
+#
+# - take an unfamiliar table from first look to one honest number;
+# - make a claim about a model's error that holds on fresh rows;
+# - run the same recipe on a file of your own with `fairfold.compare`, and read its report.
+#
+# Allow about 75 minutes.
+
+# %% id="setup"
+import numpy as np
+import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyRegressor
+from sklearn.ensemble import GradientBoostingRegressor, RandomForestRegressor
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_absolute_error
+from sklearn.model_selection import GroupKFold, GroupShuffleSplit, train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
+
+import fairfold
+from fairfold.files import DATA
+from fairfold.labs import own_data as labs
+from fairfold.scoring import fold_scores
+from fairfold_generator.homes import homes
+from fairfold_grader import open_lesson
+
+lesson = open_lesson("12_your_own_data")
+
+# %% [markdown] id="cf0d4e58"
+# ## Read the table before you fit anything
+#
+# The table is synthetic, which lets us play the supplier and fetch new customers later. It has
+# {{ len(table) }} rows, each one month of one house.
+
+# %% id="c8af5e32"
+table = homes()
+table.head(6)
+
+# %% [markdown] id="c0dce77b"
+# | Column | The supplier's note |
+# |---|---|
+# | `house` | Our customer number. |
+# | `floor_area`, `residents`, `heating` | From the sign-up form. The area is in square metres. |
+# | `insulation` | From the form too: 1 is poor and 5 is good. Some customers leave it empty. |
+# | `outdoor_temp` | The month's mean, in °C. For a quote we put in the usual value for the month. |
+# | `bill` | What we charged for the month. |
+# | `kwh` | The month's use. This is what we want to know. |
+#
+# The supplier says that every wrong kWh is as bad as any other, so the metric is the MAE.
+#
+# One column is text and one has gaps. `prepared` puts both repairs in front of any model, so that
+# they are learned from the training rows only.
+
+
+# %% id="c421017c"
+def prepared(model):
+    encode = make_column_transformer(
+        (OneHotEncoder(sparse_output=False), ["heating"]), remainder=SimpleImputer()
+    )
+    return make_pipeline(encode, model)
+
+
+forest = prepared(RandomForestRegressor(n_estimators=30, random_state=0))
+
+# %% [markdown] id="c7599bf1"
+# Here is what someone in a hurry would do: take every column that a forest accepts, split at random,
+# and send the score.
+
+# %% id="c4af855c"
+X_train, X_test, y_train, y_test = train_test_split(
+    table.drop(columns=["house", "kwh"]), table["kwh"], random_state=0
+)
+hurried = mean_absolute_error(y_test, forest.fit(X_train, y_train).predict(X_test))
+print(f"Claimed MAE: {hurried:.0f} kWh, where an average month uses {table['kwh'].mean():.0f}")
+
+# %% [markdown] id="c8bdc46d"
+# That would be a very good forecast, made without knowing anything about the family's habits. When
+# a score surprises you, ask what each column knows, and when.
+#
+# **Exercise.** Set `usable_columns` to a list or set with the names of the columns that the model
+# should be given when it makes a quote for a new customer.
+
+# %% exercise="usable_columns"
+
+# %% [markdown] id="c8f077c2"
+# Now try again without the leaking column, still with a random split. Then let the supplier try that
+# forest on new customers.
+
+# %% id="cbeba73a"
+FEATURES = table.columns[1:6].tolist()
+forest.fit(X_train[FEATURES], y_train)
+second_try = mean_absolute_error(y_test, forest.predict(X_test[FEATURES]))
+
+fresh = homes(size=2000, sample=1)  # other houses of the same town
+in_use = mean_absolute_error(fresh["kwh"], forest.predict(fresh[FEATURES]))
+print(f"Claimed MAE: {second_try:.0f} kWh. On new customers: {in_use:.0f} kWh.")
+
+# %% tags=["facts"] id="c68cf343"
+assert hurried < second_try / 4 and second_try < 0.85 * in_use
+
+# %% [markdown] id="ccbd052f"
+# Still too good. Each house has four rows, so nearly every test row had other months of its own house
+# in training. The forest recognises a house by its floor area, and remembers its habits. These are
+# the leaves of lesson 10 again.
+#
+# ## What makes a claim honest?
+#
+# No test gives the exact error. An honest claim is a score with a range that usually holds the true
+# error. The lab fits the forest once and then tests it many times, each time on another draw of
+# houses, with a 95% range. You choose whether the test months come from new houses or from houses
+# that the forest knows.
+#
+# **Predict first.** A larger test gives a narrower range. If the test rows come from known houses,
+# will a larger test make the range hold the true error more often, or less?
+
+# %% id="c7663b48"
+labs.claims(forest)
+
+# %% tags=["facts"] id="cd3b03fa"
+assert labs.LEVEL == 0.95
+tests = _.data
+held = {key: t["holds"].mean() for key, t in tests.items()}
+width = {key: (t["high"] - t["claim"]).mean() for key, t in tests.items()}
+assert all(held["new houses", n] > 0.9 for n in labs.TEST_HOUSES)
+assert held["known houses", 160] < 0.05 < held["known houses", 5]
+few, most = labs.TEST_HOUSES[0], labs.TEST_HOUSES[-1]
+
+# %% [markdown] id="cf83f8cd"
+# **What to notice.**
+#
+# - With new houses, the range holds the true error in at least
+#   {{ min(held["new houses", n] for n in labs.TEST_HOUSES):.0% }} of the tests, at every size. A
+#   small test is honest but vague: ±{{ width["new houses", few]:.0f }} kWh with {{ few }} houses,
+#   against ±{{ width["new houses", most]:.0f }} with {{ most }}.
+# - With known houses, the range holds it in {{ held["known houses", few]:.0% }} of the smallest
+#   tests and {{ held["known houses", most]:.0% }} of the largest. More test rows only make a wrong
+#   split more confident. A range allows for luck. It cannot allow for a leak.
+#
+# ## The recipe, step by step
+#
+# Start again, in the right order. First set the test aside: whole houses, before any model is tried.
+
+# %% id="cd8d21b4"
+X, y, houses = table[FEATURES], table["kwh"], table["house"]
+
+splitter = GroupShuffleSplit(test_size=0.25, random_state=0)
+train, test = next(splitter.split(X, y, houses))
+print(f"{houses.iloc[train].nunique()} houses to choose with, {houses.iloc[test].nunique()} sealed")
+
+# %% [markdown] id="cc406c3a"
+# Then compare, on the training houses only. All models get the same folds, which keep each house
+# together, and the same budget: here, one setting each. `fold_scores` is `cross_val_score` for
+# several models at once, and it gives errors without the minus sign.
+
+# %% id="cc8d9654"
+models = {  # simplest first
+    "baseline": prepared(DummyRegressor(strategy="median")),
+    "linear": prepared(LinearRegression()),
+    "forest": forest,
+    "boosting": prepared(GradientBoostingRegressor(random_state=0)),
+}
+scores = fold_scores(
+    models, X.iloc[train], y.iloc[train], GroupKFold(5), "mae", groups=houses.iloc[train]
+)
+pd.concat([scores, scores.mean().to_frame("mean").T]).round(1)
+
+# %% [markdown] id="c0911796"
+# The lowest mean need not be your choice. A common rule takes **the simplest model within one
+# standard error of the best**. For each model, subtract the best model's MAE from its own, fold by
+# fold. With $k$ folds, and $s$ the standard deviation of those gaps, lesson 6 gave the corrected
+# standard error of their mean:
+#
+# $$s \times \sqrt{\frac{1}{k} + \frac{1}{k-1}}$$
+#
+# A model is good enough if its mean gap is no larger than that. There is no factor $t$ here: you are
+# picking a model, not proving a win.
+#
+# **Exercise.** Write the rule. Try it on `scores` afterwards.
+
+# %% exercise="simplest_good_enough"
+
+# %% [markdown] id="cd303889"
+# The last step is to refit the chosen model on the training houses and open the test, once. That step
+# is yours.
+#
+# ## Your claim
+#
+# **Exercise.** Write the whole recipe as one function. The check gives it towns that you have not
+# seen, each twice the size of this one in houses, and plays the supplier. You pass if:
+#
+# - your claim comes from houses that neither fitted nor chose your model;
+# - the model is clearly better than one guess for everybody;
+# - on new houses, its MAE is near your claim: within about a quarter of it.
+#
+# Any scikit-learn models will do, and you may use `prepared` and your earlier answers. You gain
+# nothing by a lower MAE. Keep at least a fifth of the houses for the test, and keep the function
+# quick: a few seconds. If you hand this in, it is graded on towns generated for you alone.
+
+# %% exercise="honest_report"
+
+# %% [markdown] id="c0210b7c"
+# ## The same recipe in one call
+#
+# `fairfold.compare` does what you just did, on any table. It also tunes each model with an equal
+# budget, works out the corrected margins, and looks for the traps of this course.
+#
+# Make a town of your own by changing the number, say to your year of birth. Then call `compare` as
+# the person in a hurry would. `include` keeps it to two quick models.
+
+# %% id="ce17a5ac"
+my_number = 1
+my_town = homes(seed=my_number)
+
+careless = fairfold.compare(my_town, target="kwh", include=["linear", "tree"])
+for warning in careless.warnings:
+    print(f"{warning.column}: {warning.message}\n")
+
+# %% tags=["facts"] id="c9b42d9f"
+assert {("leak", "bill"), ("group", "house")} <= {(w.kind, w.column) for w in careless.warnings}
+
+# %% [markdown] id="cbddf940"
+# It noticed both traps. It only warns, because only you can know what a column means and what will
+# be new in use. Tell it, and let it try all the models.
+
+# %% tags=["timing"] id="c4b09c5a"
+result = fairfold.compare(my_town, target="kwh", group="house", drop=["bill"], metric="mae")
+result
+
+# %% [markdown] id="cbbcbead"
+# Read the report in this order:
+#
+# 1. **The warnings.** If one is right, nothing else in the report counts.
+# 2. **The verdict.** Is any model proven better than the baseline?
+# 3. **The test score and its range.** This is the one number to pass on.
+# 4. **The table of models.** It shows why this model was chosen, and what the others would cost. Its
+#    scores did the choosing, so do not report them as the result.
+#
+# The result holds the fitted model. Let the supplier try it on new customers from your town.
+
+# %% id="c2f776e2"
+customers = homes(seed=my_number, size=2000, sample=1)
+real = mean_absolute_error(customers["kwh"], result.pipeline.predict(customers))
+
+claim = result.holdout
+print(f"Claimed: {claim.model:.0f} kWh, between {claim.low:.0f} and {claim.high:.0f}")
+print(f"On new customers: {real:.0f} kWh")
+
+# %% [markdown] id="ccc229e2"
+# For about one town in twenty, the error on new customers will fall outside the range. That is what
+# a 95% range promises.
+#
+# ## A table of your own
+#
+# Put a CSV, Excel or Parquet file beside this notebook: one row for each case, and a row of column
+# names. Before you run anything, answer four questions.
+#
+# | Ask | Then pass |
+# |---|---|
+# | What do I want to predict? | `target="price"` |
+# | Which mistakes matter? | `metric=` one of `"mae"`, `"rmse"`, `"r2"`, `"accuracy"`, `"f1"`, `"roc_auc"` |
+# | What will be new in use: a person, a place, a later date? | `group="patient"` or `time="date"` |
+# | Which columns would I not have yet? | `drop=["bill"]` |
+#
+# Then change the call below, for example to `fairfold.compare("my_table.csv", target="price")`. Until
+# you do, it runs on the real firms of lesson 10. `print` gives the short version of the report.
+
+# %% id="c346b7f8"
+mine = fairfold.compare(
+    DATA / "grunfeld.csv", target="invest", group="firm", include=["linear", "tree"]
+)
+print(mine)
+
+# %% tags=["facts"] id="c3fe2b96"
+assert mine.verdict == "no_signal"
+
+# %% [markdown] id="cf699ff1"
+# On the firms the answer is a shrug: a handful of firms, of very different sizes, cannot show that
+# any model works on a new one. A shuffled split would have hidden that. "Too little data to say" is
+# a result, and worth reporting.
+#
+# `mine.save_report("report.html")` writes the full report as a file that you can send. Outside a
+# notebook, the command `fairfold compare my_table.csv --target price` does the same job.
+#
+# ## Quiz
+#
+# Answer each question with a letter in quotes, such as `"A"`.
+
+# %% exercise="no_signal"
+
+# %% exercise="too_good"
+
+# %% exercise="existing_customers"
+
+# %% exercise="tenth_run"
+
+# %% [markdown] id="c5bd74b1"
+# ## Explain it
+
+# %% exercise="your_report"
+
+# %% [markdown] id="c1fc57f9"
+# ## What to remember
+#
+# - Before any model: the metric, what will be new in use, and which columns you would really have.
+# - Set the test aside first. Compare on the same folds, with the same budget, beside a baseline.
+# - Take the simplest model that is good enough. Open the test once, and report that number with its
+#   range.
+# - A tool can run the recipe and raise a warning. Knowing what the columns mean is your part.
