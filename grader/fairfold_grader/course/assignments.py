@@ -68,6 +68,11 @@ def marking_guides(course: Course, assignment: str, notebook: str) -> dict[str, 
     return _stored(course, assignment).get("guides", {}).get(notebook, {})
 
 
+def stored_handouts(course: Course, assignment: str) -> dict[str, Notebook]:
+    """Return the assignment's notebooks as students get them."""
+    return _stored(course, assignment).get("handouts", {})
+
+
 def stored_template(course: Course, assignment: str, notebook: str) -> Notebook | None:
     return _stored(course, assignment).get("templates", {}).get(notebook)
 

@@ -10,7 +10,7 @@ from fairfold.errors import InputError
 from fairfold_grader.course import founding
 from fairfold_grader.course.folder import Course
 from fairfold_grader.course.options import Options, limits_for
-from fairfold_grader.course.startup import import_nbgrader
+from fairfold_grader.course.startup import import_stages
 from fairfold_grader.course.summary import Summary
 from fairfold_grader.runner import open_runner
 from fairfold_grader.runner.recovery import RunnerError
@@ -41,7 +41,7 @@ def grade_course(
             if paths or (course.submissions() and (options.force or not course.grades.exists())):
                 runner.start()
             # Only now, so that this slow import and the runner's own go on side by side.
-            import_nbgrader()
+            import_stages()
             from fairfold_grader.course.stages import run_stages
 
             try:

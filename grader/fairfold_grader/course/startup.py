@@ -1,7 +1,11 @@
-"""Importing nbgrader without its slowest, unused part."""
+"""Importing the grading code quickly: in a small class, imports are a third of the run."""
 
+import gc
 import importlib
+import os
 import sys
+
+from fairfold_grader.runner.environment import ONE_THREAD
 
 
 def import_nbgrader() -> None:
@@ -16,3 +20,19 @@ def import_nbgrader() -> None:
         finally:
             del sys.modules["rfc3987_syntax"]
     importlib.import_module("nbgrader")
+
+
+def import_stages() -> None:
+    """Import all that a run needs, and keep the garbage collector from ever searching it."""
+    if (stages := "fairfold_grader.course.stages") in sys.modules:
+        return
+    # The submissions have the cores, so the references' threads would only wait for each other.
+    for name, value in ONE_THREAD.items():
+        os.environ.setdefault(name, value)
+    gc.disable()
+    try:
+        import_nbgrader()
+        importlib.import_module(stages)
+    finally:
+        gc.freeze()
+        gc.enable()

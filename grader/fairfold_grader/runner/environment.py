@@ -10,7 +10,11 @@ INHERITED = (
     "PATH LANG LC_ALL LC_CTYPE TZ LD_LIBRARY_PATH DYLD_LIBRARY_PATH PYTHONHOME PYTHONNOUSERSITE "
     "CONDA_PREFIX SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT PROCESSOR_ARCHITECTURE"
 )
-THREAD_POOLS = "OMP OPENBLAS MKL BLIS NUMEXPR NUMBA"
+_THREAD_POOLS = "OMP OPENBLAS MKL BLIS NUMEXPR NUMBA"
+ONE_THREAD = {
+    **{f"{pool}_NUM_THREADS": "1" for pool in _THREAD_POOLS.split()},
+    "VECLIB_MAXIMUM_THREADS": "1",
+}
 
 
 def student_environment() -> dict[str, str]:
@@ -22,8 +26,7 @@ def student_environment() -> dict[str, str]:
     search = [str(Path(sys.executable).parent), variables.get("PATH", os.defpath)]
     return {
         **variables,
-        **{f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS.split()},
-        "VECLIB_MAXIMUM_THREADS": "1",
+        **ONE_THREAD,
         # Or n_jobs=-1 would pass the limit on processes on a large server.
         "LOKY_MAX_CPU_COUNT": "2",
         # Arrow's own allocators start a thread and reserve a gigabyte.
