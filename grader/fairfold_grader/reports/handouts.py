@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from fairfold_grader.course import cells
 from fairfold_grader.course.answers import Outline
-from fairfold_grader.course.assignments import _stored
+from fairfold_grader.course.assignments import stored_handouts
 from fairfold_grader.course.cells import Cell, Notebook
 from fairfold_grader.course.folder import Course
 from fairfold_grader.course.results import ExerciseResult
@@ -45,7 +45,7 @@ class Handout:
 
 
 def read_handout(course: Course, assignment: str) -> Handout:
-    notebooks: dict[str, Notebook] = _stored(course, assignment).get("handouts", {})
+    notebooks = stored_handouts(course, assignment)
     several = len(notebooks) > 1
     places = {
         f"{name}/{exercise}" if several else exercise: place

@@ -1,0 +1,1 @@
+"""A teacher's evening with a generated class, for `fairfold demo`."""
