@@ -159,6 +159,25 @@ def test_a_groups_grade_goes_to_its_members_and_not_to_the_participant_of_its_nu
     assert [grade for _, grade in done.columns[0].grades] == ["15.00", "15.00", "5.00"]
 
 
+def test_canvas_leaves_a_student_to_whom_the_lesson_is_not_assigned(export):
+    done = export("canvas", CANVAS.format("N/A", "", "", ""))
+    assert done.sheet.read_text("utf-8") == CANVAS.format("N/A", "500.00", "0.00", "")
+
+
+def test_a_lone_column_takes_a_lone_lesson_unless_it_is_titled_for_another(export):
+    sheet = "Student,ID,Section,{} (8)\nPoints Possible,,,20.00\nA,11,One,\n"
+    works = {"01_metrics": [handed_in("Student A", 11, 15, "canvas")]}
+    assert export("canvas", sheet.format("Homework"), works).columns[0].grades[0][1] == "15.00"
+    with pytest.raises(InputError, match="--column"):
+        export("canvas", sheet.format("02_holdout"), works)
+
+
+def test_of_two_hand_ins_under_one_id_the_sheets_name_decides(export):
+    both = [handed_in("Student A", 11, 15), handed_in("Student Z", 11, 5)]
+    (filled,) = export("moodle", MOODLE.format("", ""), {"01_metrics": both}).columns
+    assert (filled.grades, filled.not_in_sheet) == ([("Student_A", "75.00")], ["Student Z"])
+
+
 def test_the_feedback_zip_has_the_downloads_prefixes_and_no_unmarked_work(export, tmp_path):
     for student in ("Student_A", "Student_C"):
         (tmp_path / "feedback" / student / "01_metrics").mkdir(parents=True)

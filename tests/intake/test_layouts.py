@@ -189,7 +189,7 @@ def test_lessons_not_yet_begun_come_along_in_a_students_folder_and_are_left_out(
     folder = {f"fairfold/{name}.ipynb": blank(name) for name in LESSONS}
     teacher.take_zip({moodle("A", 1, "f.zip"): zipped({**folder, "fairfold/01_metrics.ipynb": A})})
     assert teacher.course.submissions() == [("A", "01_metrics")]
-    assert "3 lessons that nobody has begun" in teacher.notes("A")
+    assert "not begun: 02_holdout, 03_axes, 04_size" in teacher.notes("A")
 
 
 def test_last_weeks_notebook_in_this_weeks_download_does_not_replace_last_weeks_work(teacher):

@@ -144,6 +144,19 @@ def test_an_import_added_to_the_teachers_cell_is_kept_and_nothing_else():
     assert passed(repaired(answered({**RIGHT, **answers}))) == EVERYTHING - {"total"}
 
 
+@pytest.mark.parametrize(
+    "added",
+    [
+        "from google.colab import drive\nfrom math import sqrt",
+        "from math import sqrt  # for the last exercise",
+        "from math import (\n    floor,\n    sqrt,\n)",
+    ],
+)
+def test_an_added_import_is_kept_however_it_is_written(added):
+    answers = {"setup": f"import math\n{added}", "root": "root = sqrt"}
+    assert passed(repaired(answered({**RIGHT, **answers}))) == EVERYTHING
+
+
 def test_a_test_that_the_teacher_fixed_since_is_not_blamed_on_the_student():
     work = answered({**RIGHT, "test-root": "assert root(9) == 4"})
     old = work["cells"][place(work, "test-root")]

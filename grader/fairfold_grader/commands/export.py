@@ -31,11 +31,12 @@ def export(
     from fairfold_grader.export.canvas import export_canvas
     from fairfold_grader.export.moodle import export_moodle
     from fairfold_grader.export.summary import summary
-    from fairfold_grader.export.works import read_works
+    from fairfold_grader.export.works import read_works, refresh_feedback
 
     graded = Course(course)
     works = read_works(graded)
     if lms is Lms.moodle:
+        refresh_feedback(graded)
         done = export_moodle(file, graded, works, assignment, column)
     else:
         done = export_canvas(file, works, assignment, column)

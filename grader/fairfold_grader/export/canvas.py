@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from fairfold.errors import InputError
+from fairfold_grader.course.founding import shipped_lessons
 from fairfold_grader.export import filling
 from fairfold_grader.export.filling import Export, Person, Target, Work
 from fairfold_grader.export.sheet import Row, Sheet, decimal_mark, number, read_sheet, title_key
@@ -27,7 +28,7 @@ def export_canvas(
     # Canvas's id is the user's own, so it also serves for a lesson that came by another way.
     ids = {w.student: w.receipt.lms_id for own in works.values() for w in own if _is_canvas(w)}
     names = [filling.chosen_assignment(assignment, works)] if assignment else sorted(works)
-    columns = _columns(sheet, names, column)
+    columns = _columns(sheet, names, column, {*works, *shipped_lessons()})
     filled = []
     for name, place in columns.items():
         pairs = filling.pair_up(people, works[name], lambda work: ids.get(work.student, ""))
@@ -77,7 +78,9 @@ def _people(sheet: Sheet) -> list[Person]:
     return people
 
 
-def _columns(sheet: Sheet, names: Sequence[str], column: str | None) -> dict[str, int]:
+def _columns(
+    sheet: Sheet, names: Sequence[str], column: str | None, lessons: set[str]
+) -> dict[str, int]:
     """Return the column for each assignment that has one."""
     titles = {
         place: found[1]
@@ -93,7 +96,9 @@ def _columns(sheet: Sheet, names: Sequence[str], column: str | None) -> dict[str
             raise InputError(f"{sheet.path} has no one column {column!r}. It has: {listed}.")
         titles = {places[0]: titles.get(places[0], column)}
     found = {name: places[0] for name in names if len(places := _named(name, titles)) == 1}
-    if not found and len(names) == len(titles) == 1:
+    # A lone column takes a lone lesson, unless it is titled for another.
+    free = column or not any(_named(lesson, titles) for lesson in lessons)
+    if not found and len(names) == len(titles) == 1 and free:
         return {names[0]: next(iter(titles))}
     if not found or len(set(found.values())) < len(found):
         raise InputError(

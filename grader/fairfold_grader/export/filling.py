@@ -87,8 +87,16 @@ _WHY = {
 
 def pair_up(people: Sequence[Person], works: Sequence[Work], id_of: Callable[[Work], str]) -> Pairs:
     """Match by the LMS's id. Work that has none goes by name, where that leaves no doubt."""
-    by_id = {id_of(work): work for work in works if id_of(work)}
-    pairs = [(person, by_id[person.lms_id]) for person in people if person.lms_id in by_id]
+    by_id: dict[str, list[Work]] = {}
+    for work in filter(id_of, works):
+        by_id.setdefault(id_of(work), []).append(work)
+    pairs = []
+    for person in people:
+        own = by_id.get(person.lms_id, [])
+        if len(own) > 1:  # as after a change of name between two downloads
+            own = [work for work in own if _name_key(work.receipt.name) == _name_key(person.name)]
+        if len(own) == 1:
+            pairs.append((person, own[0]))
     rows: dict[str, list[Person]] = {}
     for person in people:
         for key in {_name_key(alias) for alias in (person.name, *person.aliases)} - {""}:
@@ -112,7 +120,7 @@ def fill(
         before = readable(person.row[target.column])
         if work.receipt.lms_id != person.lms_id:
             report.by_name.append(f"{work.student} as {person.label}")
-        if title_key(before) in ("ex", "excused"):
+        if title_key(before) in ("ex", "excused", "na"):
             report.excused.append(person.label)
         elif work.score is None:
             kept = f", and the sheet's {before} stays" if before else ""

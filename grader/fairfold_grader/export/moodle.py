@@ -40,6 +40,8 @@ def export_moodle(
     pairs = pairs or filling.pair_up(people, own, lambda _: "")
     filled = filling.fill(sheet, target, people, own, pairs)
     written, warnings = filling.write_sheet(sheet)
+    if sheet.separator == ";":
+        warnings += ("Choose the semicolon as the separator when you upload it.",)
     feedback = _write_feedback(path.with_name(f"{path.stem}-feedback.zip"), course, pairs)
     return Export(written, (filled,), feedback, warnings)
 
@@ -129,7 +131,8 @@ def _titles(sheet: Sheet) -> str:
 
 
 def _participant(work: Work) -> str:
-    return work.receipt.lms_id if work.receipt.lms == "moodle" else ""
+    receipt = work.receipt
+    return receipt.lms_id if receipt.lms == "moodle" and not receipt.out_of_place else ""
 
 
 def _assignment(sheet: Sheet, people: Sequence[Person], works: Mapping[str, Sequence[Work]]) -> str:
@@ -157,6 +160,8 @@ def _assignment(sheet: Sheet, people: Sequence[Person], works: Mapping[str, Sequ
 def _by_group(people: Sequence[Person], works: Sequence[Work]) -> Pairs:
     """Where groups hand in, the download names the group, and the sheet lists its members."""
     groups = {letters(w.receipt.name): w for w in works if w.receipt.lms == "moodle"}
+    if len(groups) < sum(work.receipt.lms == "moodle" for work in works):
+        return []  # namesakes, whom only their ids tell apart
     groups.pop("", None)
     for column in range(len(people[0].row.cells) if groups else 0):
         if any(person.row[column] != person.name for person in people):

@@ -2,9 +2,18 @@
 
 from fairfold.errors import InputError
 from fairfold_grader.course.folder import Course
+from fairfold_grader.course.founding import locked
+from fairfold_grader.course.gradebook import open_gradebook
+from fairfold_grader.course.publishing import publish
 from fairfold_grader.course.reading import read_results
 from fairfold_grader.export.filling import Work
 from fairfold_grader.intake.receipts import read_receipt
+
+
+def refresh_feedback(course: Course) -> None:
+    """Bring the pages up to date, since marks may have been given after they were written."""
+    with locked(course), open_gradebook(course) as book:
+        publish(course, book)
 
 
 def read_works(course: Course) -> dict[str, list[Work]]:

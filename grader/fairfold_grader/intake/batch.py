@@ -1,7 +1,7 @@
 """Take in zips, folders and notebooks: unpack, recognise, identify, file."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from fairfold_grader.intake.filing import file_hand_in, finish_interrupted
 from fairfold_grader.intake.handins import Trend, hand_ins
 from fairfold_grader.intake.layouts import File, Sender, Sorted, sort_by_sender
 from fairfold_grader.intake.names import readable
+from fairfold_grader.intake.receipts import all_receipts
 from fairfold_grader.intake.recognition import named_in, sight
 from fairfold_grader.intake.roster import Roster
 from fairfold_grader.intake.strays import Unplaced, keep_stray, origin_of, record_strays
@@ -80,6 +81,7 @@ def _file_all(
         left = [(entry, NO_STUDENT) for entry in batch.unowned]
         for download, files in _downloads(batch):
             trend = _trend(files, (path.name, *download), overall, templates)
+            trend = _without_earlier_weeks(trend, files, course)
             work = {s: hand_ins(s, own, trend, templates) for s, own in files.items()}
             lessons = {
                 sender: [hand_in.assignment for hand_in in found if not hand_in.out_of_place]
@@ -118,8 +120,24 @@ def _trend(
     if trend.usual:
         return trend
     if template := named_in(names, templates):
-        return Trend(frozenset([template.assignment]), frozenset())
+        return Trend(frozenset([template.assignment]))
     return overall
+
+
+def _without_earlier_weeks(trend: Trend, senders: Collection[Sender], course: Course) -> Trend:
+    """Where students zip their whole folder, each download repeats the lessons before its own."""
+    if len(trend.usual) < 2 or not any(sender.lms for sender in senders):
+        return trend
+    participants = {sender.lms_id for sender in senders if sender.lms == "moodle"}
+    earlier, same_assignment = set(), set()
+    for _, lesson, receipt in all_receipts(course):
+        if receipt.lms and not receipt.out_of_place and lesson in trend.usual:
+            if receipt.lms_id in participants:
+                same_assignment.add(lesson)
+            elif not trend.usual.issubset(receipt.download_held):
+                earlier.add(lesson)
+    earlier -= same_assignment
+    return Trend(trend.usual - earlier, frozenset(earlier)) if earlier < trend.usual else trend
 
 
 def _label(path: Path, entry: Entry) -> str:

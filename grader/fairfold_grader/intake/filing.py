@@ -47,20 +47,20 @@ def file_hand_in(
     old = stored_receipt(home)
     if old and old.lms and (not new.lms or hand_in.out_of_place):
         # A file that comes by another way is still that student's, and no less late.
-        new = replace(new, name=old.name, lms=old.lms, lms_id=old.lms_id, prefix=old.prefix)
-        new = replace(new, late=old.late)
-    if old and old.digest == new.digest:
+        new = replace(_with_sender_of(new, old), late=old.late)
+    elif old and new.misspelt and not old.misspelt:
+        new = _with_sender_of(new, old)
+    if old and old.digest == new.digest and old.out_of_place == new.out_of_place:
         # Canvas drops its flag when the teacher extends the deadline.
         stale = new.modified < old.modified
-        same = replace(old, name=new.name, lms=new.lms, lms_id=new.lms_id, prefix=new.prefix)
-        same = same if stale else replace(same, late=new.late)
+        same = replace(_with_sender_of(old, new), late=old.late if stale else new.late)
         if same != old:
             write_receipt(home, replace(same, modified=max(new.modified, old.modified)))
         return
-    if reason := _reason_to_keep(home, old, new, hand_in):
+    if reason := _reason_to_keep(home, old, new, hand_in, sender):
         old = old or Receipt(name=who.student)
         note = f"Not graded, because {reason}: {kept.as_posix()}."
-        if as_given and note not in old.notes:
+        if as_given and note not in old.notes and not _is_here_already(home, hand_in):
             write_receipt(home, replace(old, notes=(*old.notes, note)))
         return
 
@@ -94,6 +94,17 @@ def _aside(course: Course) -> Path:
     return course.private / "replaced"
 
 
+def _with_sender_of(receipt: Receipt, other: Receipt) -> Receipt:
+    kept = ("name", "lms", "lms_id", "prefix", "misspelt", "out_of_place", "download_held")
+    return replace(receipt, **{name: getattr(other, name) for name in kept})
+
+
+def _is_here_already(home: Path, hand_in: HandIn) -> bool:
+    here = {content_digest(path) for path in home.glob("*.ipynb") if path.is_file()}
+    sent = {content_digest(file.entry.path) for file in hand_in.notebooks.values()}
+    return bool(sent) and sent <= here
+
+
 def _receipt(who: Identity, sender: Sender, hand_in: HandIn, origin: str) -> Receipt:
     files = hand_in.files
     dated = list(hand_in.notebooks.values()) or files
@@ -112,6 +123,9 @@ def _receipt(who: Identity, sender: Sender, hand_in: HandIn, origin: str) -> Rec
         problem=" ".join(refused[:5]),
         doubt=who.doubt,
         placed_as=who.student,
+        misspelt=sender.misspelt,
+        out_of_place=hand_in.out_of_place,
+        download_held=tuple(sorted(hand_in.download_held)),
         readable=not any(f.sighting and f.sighting.problem for f in hand_in.notebooks.values()),
         origin=origin,
         digest=hashlib.sha256("\n".join(listing).encode("utf-8")).hexdigest()[:12],
@@ -120,21 +134,24 @@ def _receipt(who: Identity, sender: Sender, hand_in: HandIn, origin: str) -> Rec
     )
 
 
-def _reason_to_keep(home: Path, old: Receipt | None, new: Receipt, hand_in: HandIn) -> str:
+def _reason_to_keep(
+    home: Path, old: Receipt | None, new: Receipt, hand_in: HandIn, sender: Sender
+) -> str:
     """Say why the work already in `home` stays, or return "" if the new hand-in replaces it."""
     if not any(home.glob("*.ipynb")):
         return "it is empty" if old and not hand_in.files else ""
     if not hand_in.notebooks:
         return "it holds no notebook"
-    if hand_in.out_of_place:
+    if hand_in.out_of_place and not (old and old.out_of_place):
         return "it came in the download for another lesson"
-    if not old:
+    if not old or (old.out_of_place and not new.out_of_place):
         return ""
     if old.upload and new.upload and old.upload != new.upload:
         older = new.upload < old.upload
     elif new.digest in old.earlier:
         older = not (new.origin == old.origin and new.modified > old.modified)
-    elif new.readable and not old.readable:
+    elif new.readable and (not old.readable or (old.lms and not sender.lms)):
+        # The times in an LMS's zip are those of the download, and say nothing of mailed work.
         older = False
     else:
         older = 0 < new.modified < old.modified

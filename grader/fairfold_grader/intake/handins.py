@@ -24,6 +24,7 @@ class HandIn:
     unused: list[File] = field(default_factory=list)  # kept only among the originals
     notes: list[str] = field(default_factory=list)
     out_of_place: bool = False  # it came in the LMS's download for another lesson
+    download_held: frozenset[str] = frozenset()
 
     @property
     def files(self) -> list[File]:
@@ -35,7 +36,7 @@ class Trend:
     """What the download as a whole is about."""
 
     usual: frozenset[str]  # the assignments that it was made for
-    worked_on: frozenset[str]
+    earlier: frozenset[str] = frozenset()  # as common in it, but they had their own download
 
     @classmethod
     def of(cls, files: Mapping[Sender, Sequence[File]]) -> "Trend":
@@ -47,7 +48,7 @@ class Trend:
             worked.update({t.assignment for s, t in sightings if t and not s.untouched})
         counts = worked or seen
         most = max(counts.values(), default=0)
-        return cls(frozenset(a for a, n in counts.items() if 2 * n >= most), frozenset(worked))
+        return cls(frozenset(a for a, n in counts.items() if 2 * n >= most))
 
 
 def hand_ins(
@@ -88,8 +89,9 @@ def hand_ins(
         return [], list(files)
 
     for hand_in in found.values():
+        hand_in.download_held = trend.usual | trend.earlier
         if ahead:
-            hand_in.notes.append(f"{len(ahead)} lessons that nobody has begun were left out.")
+            hand_in.notes.append(f"Left out, as not begun: {_listed(sorted(a for a, _ in ahead))}.")
         hand_in.others += [file for file in others if _goes_with(file, hand_in, found, templates)]
     next(iter(found.values())).unused += unused
     return list(found.values()), unknown
@@ -103,8 +105,18 @@ def _lessons_ahead(
     versions: Mapping[tuple[str, str], list[File]], trend: Trend
 ) -> list[tuple[str, str]]:
     """Find the blank lessons that come along when a student hands in their whole folder."""
-    blank = [key for key in versions if key[0] not in trend.worked_on | trend.usual]
-    return blank if len({assignment for assignment, _ in blank}) > 1 else []
+    begun = {
+        assignment
+        for (assignment, _), files in versions.items()
+        if not all(file.sighting and file.sighting.untouched for file in files)
+    }
+    if len({assignment for assignment, _ in versions}) == 1:
+        return []
+    return [key for key in versions if key[0] not in begun | trend.usual]
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (" and others" if names[3:] else "")
 
 
 def _note_out_of_place(found: dict[str, HandIn], trend: Trend) -> None:
@@ -142,7 +154,7 @@ def best_version(files: list[File], name: str) -> tuple[File, str]:
     rest = [shown(file) for file in files if file is not chosen]
     if not rest:
         return chosen, f"{chosen.parts[-1]} was taken as {name}.ipynb."
-    names = ", ".join(rest[:3]) + (" and others" if rest[3:] else "")
+    names = _listed(rest)
     return chosen, f"Of {len(files)} versions, {shown(chosen)} was graded, not {names}: {reason}."
 
 

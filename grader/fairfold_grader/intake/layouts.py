@@ -16,7 +16,7 @@ _MOODLE = re.compile(
     r"(?P<prefix>(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_)[a-z0-9]+(?:_(?P<file>.*))?"
 )
 _CANVAS = re.compile(
-    r"(?:(?P<name>[^\sA-Z.-]*?)_)??(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+|[1-9]\d*)_"
+    r"(?:(?!anon_)(?P<name>[^\sA-Z.-]*?)_)?(?P<late>LATE_|late_)?(?P<id>anon_[A-Za-z0-9]+|[1-9]\d*)_"
     r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<entry>text\.html|link\.html))"
 )
 _NOT_STUDENTS = {"data", "images", "figures", "notebooks"}
@@ -31,6 +31,7 @@ class Sender:
     lms_id: str = ""
     prefix: str = ""
     download: tuple[str, ...] = ()  # where in the batch the LMS's download lies
+    misspelt: bool = False  # the name came in a zip that does not state its encoding
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Sorted:
     unowned: list[Entry] = field(default_factory=list)
 
     def add(self, sender: Sender, file: File) -> None:
+        if not sender.name.isascii() and any(sender.name in part for part in file.entry.guessed):
+            sender = replace(sender, misspelt=True)
         files = self.files.setdefault(sender, [])
         if file.entry.name:
             files.append(file)

@@ -11,6 +11,10 @@ from fairfold_grader.course.folder import Course
 
 RECEIPT = ".fairfold-receipt.json"
 VERSION = 1
+MISSPELT = (
+    "The name may be misspelt: its zip does not state an encoding. Give the LMS's own zip, "
+    "or the folder that this one was made from."
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,9 @@ class Receipt:
     problem: str = ""  # why a file that was handed in is not in the folder
     doubt: str = ""  # who else this may be; it holds until the teacher moves the folder
     placed_as: str = ""
+    misspelt: bool = False
+    out_of_place: bool = False  # it came in the download for another lesson, with that one's id
+    download_held: tuple[str, ...] = ()  # the lessons that most of that download's students sent
     # The rest tells a later hand-in from an earlier one.
     readable: bool = True
     origin: str = ""
@@ -37,9 +44,11 @@ def read_receipt(course: Course, student: str, assignment: str) -> Receipt:
     """Return the submission's receipt, or a plain one for a folder that was put there by hand."""
     folder = course.folder("submitted", student, assignment)
     receipt = stored_receipt(folder) or Receipt(name=student)
-    if receipt.doubt and receipt.placed_as == student:
-        return replace(receipt, notes=(*receipt.notes, receipt.doubt))
-    return receipt
+    doubts = (
+        receipt.doubt if receipt.placed_as == student else "",
+        MISSPELT if receipt.misspelt else "",
+    )
+    return replace(receipt, notes=(*receipt.notes, *filter(None, doubts)))
 
 
 def student_names(course: Course) -> dict[str, str]:

@@ -25,18 +25,28 @@ class Roster:
     by_name: dict[str, set[str]] = field(default_factory=dict)
     moodle_lessons: dict[str, set[str]] = field(default_factory=dict)
     names: dict[str, str] = field(default_factory=dict)
+    # By lesson and Moodle's id: the student, and whether their real name is known.
+    participants: dict[tuple[str, str], tuple[str, bool]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, course: Course) -> "Roster":
         roster = cls()
-        for student, assignment, receipt in all_receipts(course):
-            roster._enrol(student, Sender(receipt.name, receipt.lms, receipt.lms_id), [assignment])
+        receipts = list(all_receipts(course))
+        namesakes = Counter((lesson, receipt.name) for _, lesson, receipt in receipts)
+        for student, lesson, receipt in receipts:
+            sender = Sender(receipt.name, receipt.lms, receipt.lms_id)
+            roster._enrol(student, sender, [] if receipt.out_of_place else [lesson])
+            if receipt.lms == "moodle" and not receipt.out_of_place:
+                blind = is_anonymous(receipt.name) or namesakes[lesson, receipt.name] > 2
+                named = not (blind or receipt.misspelt)
+                roster.participants[lesson, receipt.lms_id] = student, named
         return roster
 
     def identify(self, lessons: Mapping[Sender, Collection[str]]) -> dict[Sender, Identity]:
         """Identify the senders of one download, each of whom handed in these `lessons`."""
         namesakes = Counter(letters(sender.name) for sender in lessons)
-        found = {s: Identity(self.by_key[_key(s)]) for s in lessons if _key(s) in self.by_key}
+        known = {sender: self._known(sender, own) for sender, own in lessons.items()}
+        found = {sender: Identity(student) for sender, student in known.items() if student}
         claimed = {identity.student for identity in found.values()}
         # Blind marking gives everyone one name, which is "Participant" in the site's language.
         blind = len(namesakes) == 1 and len(lessons) > 2
@@ -52,6 +62,16 @@ class Roster:
             claimed.add(found[sender].student)
             self._enrol(found[sender].student, sender, lessons[sender])
         return found
+
+    def _known(self, sender: Sender, lessons: Collection[str]) -> str:
+        """Go by the id and the name, or by the id alone where the name was hidden or garbled."""
+        if _key(sender) in self.by_key:
+            return self.by_key[_key(sender)]
+        for lesson in lessons if sender.lms == "moodle" else ():
+            student, named = self.participants.get((lesson, sender.lms_id), ("", True))
+            if student and (sender.misspelt or not named):
+                return student
+        return ""
 
     def _from_moodle(
         self, sender: Sender, lessons: Collection[str], alone: bool, claimed: set[str]

@@ -3,7 +3,6 @@
 A zip's members are unpacked under numbers, never under their own names, so none can escape.
 """
 
-import contextlib
 import os
 import shutil
 import stat
@@ -17,6 +16,7 @@ from pathlib import Path
 
 from fairfold.errors import InputError
 from fairfold_grader.intake.names import readable
+from fairfold_grader.intake.zip_names import member_name
 from fairfold_grader.repair import reading
 
 MAX_ZIP_BYTES = 5 * 2**30
@@ -26,6 +26,7 @@ MAX_FOLDER_DEPTH = 30
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", ".ds_store", ".git", ".venv"}
 _CLUTTER |= {".ipynb_checkpoints", ".virtual_documents", ".fairfold", ".fairfold-receipt.json"}
+_OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz")
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
@@ -38,6 +39,7 @@ class Entry:
     modified: float = 0
     problem: str = ""
     zip_depth: int = 0
+    guessed: tuple[str, ...] = ()  # the parts that came in an unstated code page
 
     @property
     def name(self) -> str:
@@ -68,6 +70,8 @@ class Unpacker:
             return list(self._folder(path, ()))
         if not path.is_file():
             raise InputError(f"{path} does not exist. Give a zip, a folder or a notebook.")
+        if path.name.lower().endswith(_OTHER_ARCHIVES):
+            raise InputError(f"{path} is an archive, but no zip. Unpack it and give the folder.")
         if not _is_zip(path.name):
             return [_file(path, (readable(path.name),))]
         try:
@@ -130,14 +134,16 @@ class Unpacker:
         return sorted(opened, key=lambda inner: inner.parts)
 
     def _member(self, archive: zipfile.ZipFile, info: zipfile.ZipInfo, home: Entry) -> Entry | None:
-        steps = [s for s in _member_name(info).replace("\\", "/").split("/") if s.strip(".")]
+        name, is_guess = member_name(info)
+        steps = [step for step in name.split("/") if step.strip(".")]
         if not steps or any(map(is_clutter, steps)):
             return None
         parts = (*home.parts, *steps)
-        entry = Entry(parts, modified=_member_time(info), zip_depth=home.zip_depth + 1)
+        guessed = (*home.guessed, *steps) if is_guess else home.guessed
+        entry = Entry(parts, None, _member_time(info), "", home.zip_depth + 1, guessed)
         if len(parts) > MAX_FOLDER_DEPTH:
             return _too_deep(parts)
-        if info.filename.endswith(("/", "\\")):
+        if name.endswith("/"):
             return replace(entry, parts=(*parts, ""))
         if problem := _member_problem(info, entry.name):
             return replace(entry, problem=problem)
@@ -177,15 +183,6 @@ def _file(path: Path, parts: tuple[str, ...]) -> Entry:
     if status.st_size > reading.MAX_FILE_BYTES and not _is_zip(path.name):
         return Entry(parts, modified=status.st_mtime, problem=reading.too_large(parts[-1]))
     return Entry(parts, path, status.st_mtime)
-
-
-def _member_name(info: zipfile.ZipInfo) -> str:
-    name = info.filename
-    # macOS and Canvas write UTF-8 names without setting the flag that says so.
-    if not info.flag_bits & 0x800:
-        with contextlib.suppress(UnicodeError):
-            name = name.encode("cp437").decode("utf-8")
-    return readable(name)
 
 
 def _member_time(info: zipfile.ZipInfo) -> float:

@@ -8,7 +8,10 @@ from fairfold_grader.repair.text import cut_around, likeness, lines_of, words_in
 
 ALIKE = 0.6
 LONGEST_JOINED = 100_000  # characters; each join copies the text so far
-_IMPORT = re.compile(r"^(?:from [\w.]+ )?import [\w., *]+$", re.MULTILINE)
+_IMPORT = re.compile(
+    r"^(?:from [\w.]+ )?import (?:[\w., *]++|\([\w\s,]++\) *+)(?=#|$)", re.MULTILINE
+)
+MOST_IMPORTS = 50
 _RETURN = re.compile(r"^[ \t]+return\b", re.MULTILINE)
 
 
@@ -200,7 +203,9 @@ def _set_aside(draft: Draft, host: Slot, text: str) -> list[Piece]:
     )
     piece.spare = piece.slot is None
     # Students add their imports to the teacher's, and their answers need them.
-    imports = [line for line in _IMPORT.findall(text) if line not in host.given]
+    imports = [found.rstrip() for found in _IMPORT.findall(text)]
+    imports = [line for line in imports if line not in host.given][:MOST_IMPORTS]
     if piece.spare and imports and (host.role, host.cell_type) == ("locked", "code"):
-        return [Piece.new("code", "\n".join(imports)), piece]
+        # A cell each, since one that only Colab has must not stop the rest.
+        return [*(Piece.new("code", line) for line in imports), piece]
     return [piece]
