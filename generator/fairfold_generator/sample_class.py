@@ -85,7 +85,7 @@ def _student(
 
 
 def _slip(known: int, rng: np.random.Generator) -> Answer:
-    """Leave it blank, or make a mistake. As in a real class, one mistake is much the commonest."""
+    """Leave it blank, or make a mistake. The earlier a mistake is listed, the commoner."""
     if not known or rng.random() < 0.2:
         return "blank"
     return min(int(rng.geometric(0.6)), known) - 1

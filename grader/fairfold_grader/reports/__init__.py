@@ -1,5 +1,5 @@
 """The students' feedback pages and the teacher's report."""
 
-from fairfold_grader.reports.pages import feedback_page, write_pages
+from fairfold_grader.reports.pages import write_pages
 
-__all__ = ["feedback_page", "write_pages"]
+__all__ = ["write_pages"]

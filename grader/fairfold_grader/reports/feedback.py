@@ -1,10 +1,10 @@
 """One student's page for one assignment."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fairfold_grader.course.results import ExerciseResult, SubmissionResult
-from fairfold_grader.reports.handouts import Handout
+from fairfold_grader.reports.handouts import Handout, Place
 from fairfold_grader.reports.rendering import render
 
 Standing = Literal["full", "part", "wrong", "blank", "waiting"]
@@ -17,27 +17,39 @@ STANDINGS: dict[Standing, str] = {
 }
 
 
+class Item(NamedTuple):
+    number: int
+    exercise: ExerciseResult
+    stands: Standing
+    place: Place
+
+    @property
+    def missed(self) -> bool:
+        return self.stands not in ("full", "waiting")
+
+
 def standing(exercise: ExerciseResult) -> Standing:
     """Go by the score, since the teacher's mark overrules a test."""
     if exercise.score is None:
         return "waiting"
-    if exercise.max_score == 0 and exercise.state != "marked":
-        failed: Standing = "blank" if exercise.state == "not_tried" else "wrong"
-        return "full" if exercise.state == "right" else failed
-    if exercise.score >= exercise.max_score:
+    # A score of 0 out of 0 says nothing, so there the state decides.
+    passed = exercise.max_score > 0 or exercise.state in ("right", "marked")
+    if passed and exercise.score >= exercise.max_score:
         return "full"
     if exercise.score > 0:
         return "part"
-    return "blank" if exercise.state == "not_tried" else "wrong"
+    # A cell with a syntax error defines nothing, but its author did try.
+    tried = exercise.state != "not_tried" or (exercise.answer and exercise.finding)
+    return "wrong" if tried else "blank"
 
 
 def render_feedback(result: SubmissionResult, handout: Handout, notes: Sequence[str]) -> bytes:
-    items = [(e, standing(e), handout.place(e)) for e in result.exercises]
+    items = [Item(n, e, standing(e), handout.place(e)) for n, e in enumerate(result.exercises, 1)]
     reread: dict[str, float] = {}
-    for exercise, stands, place in items:
-        if stands not in ("full", "waiting") and place.reread:
-            lost = exercise.max_score - (exercise.score or 0)
-            reread[place.reread] = reread.get(place.reread, 0) + lost
+    for item in items:
+        if item.missed and (section := item.place.reread):
+            lost = item.exercise.max_score - (item.exercise.score or 0)
+            reread[section] = reread.get(section, 0) + lost
     return render(
         "feedback.html",
         result=result,

@@ -10,13 +10,14 @@ from fairfold_grader.course.folder import Course
 from fairfold_grader.course.results import SubmissionResult
 from fairfold_grader.course.storage import remove_file, replace_file
 from fairfold_grader.intake import read_receipt, unplaced
+from fairfold_grader.intake.receipts import MISSPELT
 from fairfold_grader.reports.feedback import render_feedback
 from fairfold_grader.reports.handouts import read_handout
 from fairfold_grader.reports.rendering import render
 from fairfold_grader.reports.tally import Tally
 
 
-def feedback_page(course: Course, student: str, assignment: str) -> Path:
+def _feedback_page(course: Course, student: str, assignment: str) -> Path:
     return course.folder("feedback", student, assignment) / f"{assignment}.html"
 
 
@@ -31,7 +32,7 @@ def write_pages(course: Course, results: Iterable[SubmissionResult]) -> None:
         tally = tallies[assignment]
         link = ""
         if result.status != "missing" or result.notes:
-            page = feedback_page(course, student, assignment)
+            page = _feedback_page(course, student, assignment)
             _update(page, render_feedback(result, tally.handout, _students_notes(course, result)))
             written.add((student, assignment))
             link = _link(course, page)
@@ -49,11 +50,11 @@ def write_pages(course: Course, results: Iterable[SubmissionResult]) -> None:
 
 
 def _students_notes(course: Course, result: SubmissionResult) -> list[str]:
-    """Leave out the doubt about which namesake this is: it names other students."""
+    """Leave out the doubts about who this is. They are for the teacher, and name others."""
     if not result.notes:
         return []
     doubt = read_receipt(course, result.student, result.assignment).doubt
-    return [note for note in result.notes if note != doubt]
+    return [note for note in result.notes if note not in (doubt, MISSPELT)]
 
 
 def _link(course: Course, page: Path) -> str:
@@ -71,12 +72,11 @@ def _remove_withdrawn(course: Course, written: set[tuple[str, str]]) -> None:
     """Delete our pages for work that has left the course. nbgrader's own pages are not ours."""
     listing = course.private / "pages.json"
     before = json.loads(listing.read_bytes()) if listing.is_file() else []
+    # Where case is ignored, a folder renamed from ann to Ann still holds the same page.
+    kept = {(student.casefold(), assignment) for student, assignment in written}
     for student, assignment in before:
-        if (student, assignment) not in written:
-            page = feedback_page(course, student, assignment)
-            # Where case is ignored, a folder renamed from ann to Ann still holds this page.
-            if any(a == assignment and s.casefold() == student.casefold() for s, a in written):
-                continue
+        if (student.casefold(), assignment) not in kept:
+            page = _feedback_page(course, student, assignment)
             remove_file(page)
             with contextlib.suppress(OSError):
                 page.parent.rmdir()

@@ -1,6 +1,5 @@
 """The templates, and how numbers and text are spelled in them. Everything is escaped."""
 
-import re
 from functools import cache
 from typing import Any
 
@@ -19,8 +18,13 @@ def render(template: str, **values: Any) -> bytes:
 
 
 def prose(markdown: str) -> Markup:
-    """Render a question. Its HTML, links and pictures stay text, and its headings are dropped."""
-    return Markup(_markdown().render(re.sub(r"(?m)\A(?:\s*#{1,6} .*$)+", "", markdown)))
+    """Render what follows a cell's last heading. Its HTML, links and pictures stay text."""
+    parser = _markdown()
+    tokens = parser.parse(markdown)
+    ends = [n for n, t in enumerate(tokens, 1) if t.type == "heading_close" and t.level == 0]
+    # A question may be asked in a heading alone.
+    below = tokens[max(ends, default=0) :] or tokens[-2:-1]
+    return Markup(parser.renderer.render(below, parser.options, {}))
 
 
 def number(value: float) -> str:
@@ -39,7 +43,8 @@ def counted(count: float, noun: str) -> str:
 
 def duration(seconds: float) -> str:
     """Spell a span in its two largest units, rounded down."""
-    rest, parts = max(1, int(seconds)), []
+    rest = max(1, int(seconds))
+    parts: list[str] = []
     for unit, size in _UNITS.items():
         count, rest = divmod(rest, size)
         if count or parts:
@@ -49,8 +54,8 @@ def duration(seconds: float) -> str:
 
 @cache
 def _markdown() -> MarkdownIt:
-    rules = ["backticks", "emphasis", "entity", "escape", "fence", "list", "newline", "table"]
-    return MarkdownIt("zero").enable(rules)
+    inline = ["backticks", "emphasis", "entity", "escape", "newline"]
+    return MarkdownIt("zero").enable([*inline, "fence", "heading", "list", "table"])
 
 
 @cache
