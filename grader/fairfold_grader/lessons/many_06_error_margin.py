@@ -1,0 +1,133 @@
+"""The exercises of 06_error_margin on many comparisons at once."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy import stats
+
+from fairfold_grader.exercises.cases import Case, Mistake
+from fairfold_grader.exercises.kinds import FunctionExercise
+
+
+def false_winner_rate(differences: np.ndarray, test_ratio: float) -> float:
+    """Return the share of experiments, from 0 to 1, in which either model is named the winner.
+
+    `differences` is a NumPy array with a row for each experiment and a column for each fold.
+    A winner is named when the size of Δ is above t × s × √(1/n + test_ratio), with t for 95%.
+    A `test_ratio` of 0 gives the plain margin.
+    """
+    n = differences.shape[1]
+    spread = differences.std(axis=1, ddof=1)
+    margin = stats.t.ppf(0.975, n - 1) * spread * np.sqrt(1 / n + test_ratio)
+    return np.mean(np.abs(differences.mean(axis=1)) > margin)
+
+
+def t_ratios(differences: np.ndarray, test_ratio: float, ddof: int = 1) -> np.ndarray:
+    """Each experiment's Δ as a multiple of its margin."""
+    n = differences.shape[1]
+    error = differences.std(axis=1, ddof=ddof) * np.sqrt(1 / n + test_ratio)
+    return differences.mean(axis=1) / (stats.t.ppf(0.975, n - 1) * error)
+
+
+def only_the_first_wins(differences: np.ndarray, test_ratio: float) -> float:
+    return np.mean(t_ratios(differences, test_ratio) > 1)
+
+
+def winners_counted(differences: np.ndarray, test_ratio: float) -> float:
+    return np.sum(abs(t_ratios(differences, test_ratio)) > 1)
+
+
+def never_corrected(differences: np.ndarray, test_ratio: float) -> float:
+    return np.mean(abs(t_ratios(differences, 0)) > 1)
+
+
+def spread_over_n(differences: np.ndarray, test_ratio: float) -> float:
+    return np.mean(abs(t_ratios(differences, test_ratio, ddof=0)) > 1)
+
+
+def experiments(rng: np.random.Generator) -> Iterator[Case]:
+    for n, test_ratio in [(5, 0), (5, 1 / 4), (3, 1 / 2), (25, 0), (20, 1 / 9)]:
+        count = int(rng.integers(250, 350))
+        differences = rng.normal(0, 1.2, (count, 1)) + rng.normal(0, 1.5, (count, n))
+        # Nothing so near its margin that a t rounded to one decimal would decide it.
+        clear = abs(abs(t_ratios(differences, test_ratio)) - 1) > 0.025
+        yield Case(differences[clear], test_ratio)
+
+
+FALSE_WINNER_RATE = FunctionExercise(
+    reference=false_winner_rate,
+    points=3,
+    cases=experiments,
+    hints=[
+        "Loop over the rows. For each, find Δ and the margin as before; n is the row's length.",
+        "A winner is named when `abs(delta) > margin`. Return the count ÷ the number of rows.",
+    ],
+    mistakes=[
+        Mistake(only_the_first_wins, "A win for the second model is false too. Use the size of Δ."),
+        Mistake(winners_counted, "That is a count. Divide it by the number of experiments."),
+        Mistake(never_corrected, "That is always the plain margin. Add `test_ratio` to 1/n."),
+        Mistake(spread_over_n, "The spread divides by n. It needs n − 1: pass `ddof=1`."),
+    ],
+)
+
+
+def holm_survivors(p_values: Sequence[float]) -> int:
+    """Return how many of the gaps are proven by Holm's rule at the level 0.05.
+
+    `p_values` is a list in no particular order. None lies exactly on its limit.
+    """
+    proven = 0
+    for p in sorted(p_values):
+        if p > 0.05 / (len(p_values) - proven):
+            break
+        proven += 1
+    return proven
+
+
+def unadjusted(p_values: Sequence[float]) -> int:
+    return sum(p < 0.05 for p in p_values)
+
+
+def one_limit_for_all(p_values: Sequence[float]) -> int:
+    return sum(p < 0.05 / len(p_values) for p in p_values)
+
+
+def never_stops(p_values: Sequence[float]) -> int:
+    return sum(p < 0.05 / (len(p_values) - done) for done, p in enumerate(sorted(p_values)))
+
+
+def unsorted(p_values: Sequence[float]) -> int:
+    passed = [p < 0.05 / (len(p_values) - done) for done, p in enumerate(p_values)]
+    return [*passed, False].index(False)
+
+
+def families(rng: np.random.Generator) -> Iterator[Case]:
+    for size in (6, 10, 15, 21, 21):
+        limits = 0.05 / np.arange(size, 0, -1)
+        proven = int(rng.integers(2, size - 2))
+        # Just under their limits, but for two between one limit and the next: the first of those
+        # fails, and the second would pass if the rule went on.
+        p_values = limits * rng.uniform(0.975, 0.99, size)
+        p_values[proven] = limits[proven] * 1.01
+        p_values[proven + 2 :] = rng.uniform(0.06, 0.9, size - proven - 2)
+        yield Case(rng.permutation(p_values).round(6).tolist())
+    yield Case(rng.uniform(0.001, 0.015, 3).round(4).tolist())
+    yield Case(rng.uniform(0.02, 0.045, 3).round(4).tolist())
+
+
+HOLM_SURVIVORS = FunctionExercise(
+    reference=holm_survivors,
+    points=2,
+    examples=[Case([0.30, 0.02, 0.001])],
+    cases=families,
+    hints=[
+        "Go through `sorted(p_values)`, and keep a count of those that have passed.",
+        "The limit is 0.05 ÷ (all the p-values − those that have passed). `break` at a failure.",
+    ],
+    mistakes=[
+        Mistake(unadjusted, "That holds each to 0.05, as if it were the only comparison."),
+        Mistake(one_limit_for_all, "That keeps the first limit for all. It eases after each pass."),
+        Mistake(never_stops, "Stop at the first failure, even if a later one is under its limit."),
+        Mistake(unsorted, "Sort the p-values first, smallest to largest."),
+    ],
+)
