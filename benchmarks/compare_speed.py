@@ -1,6 +1,6 @@
 """`compare` against GridSearchCV inside cross_validate: the same candidates, folds and cores.
 
-    python benchmarks/compare_speed.py [--rows 1200] [--jobs 1]
+    python benchmarks/compare_speed.py [--rows 1200] [--jobs 1] [--cpu]
 
 `compare` is timed whole, with its reading, warnings, final fit and interval; the plain loop does
 only the nested cross-validation. Both print their mean scores, which agree exactly but for the
@@ -42,22 +42,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=1200)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
     options = parser.parse_args()
+    if options.cpu and options.jobs != 1:
+        parser.error("--cpu counts only this process, so it needs --jobs 1")
+    clock = time.process_time if options.cpu else time.perf_counter
     board = full_board(size=options.rows)
     # Neither side pays for starting the worker processes and their imports.
     fairfold.compare(board[:100], "is_fraud", include=["tree"], jobs=options.jobs)
 
     with mock.patch.object(recipe, "search", wraps=recipe.search) as spy:
-        start = time.perf_counter()
+        start = clock()
         result = fairfold.compare(board, "is_fraud", metric="f1", jobs=options.jobs)
-        ours = time.perf_counter() - start
+        ours = clock() - start
     contenders, data, folds = spy.call_args.args[:3]
 
-    start = time.perf_counter()
+    start = clock()
     scores = Parallel(options.jobs)(
         delayed(plain_fold)(contender, data, fold) for contender in contenders for fold in folds
     )
-    plain = time.perf_counter() - start
+    plain = clock() - start
 
     means = np.reshape(scores, (len(contenders), len(folds))).mean(axis=1)
     print(pd.DataFrame({"compare": result.scores.mean(), "plain": means}).round(4))

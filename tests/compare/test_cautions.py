@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn import datasets
 
+from fairfold.comparison.cautions import entities, for_command_line
 from fairfold.files import DATA
 from tests.compare.samples import plain_table, quick
 
@@ -54,6 +55,8 @@ def test_ordinary_categories_and_unrelated_dates_get_no_warning():
         (0, "sold", lambda t: pd.to_datetime((t["a"] * 99).round(), unit="D"), "time"),
         (0, "ref", lambda t: [f"r{n}" for n in ROWS], "id"),
         (0, "Unnamed: 0", lambda t: ROWS, "id"),
+        (0, "column 1", lambda t: ROWS * 3, "id"),
+        (0, "weight", lambda t: [f"{n} {'kg' if n % 2 else 'g'}" for n in ROWS], "unused"),
         (0, "remark", lambda t: [f"said it was {n} times too slow" for n in ROWS], "unused"),
         (0, "blank", lambda t: None, "unused"),
     ],
@@ -61,6 +64,18 @@ def test_ordinary_categories_and_unrelated_dates_get_no_warning():
 def test_a_planted_fault_is_named_and_nothing_else(classes, name, make, kind):
     table = plain_table(200, classes)
     assert warned(table.assign(**{name: make(table)})) == [(kind, name)]
+
+
+def test_the_pixels_of_digits_are_no_entities():
+    table = datasets.load_digits(as_frame=True).data.iloc[:500, :16]
+    assert list(entities(table, np.arange(500) % 10)) == []
+
+
+def test_advice_is_spelt_as_its_reader_types_it():
+    table = plain_table(200)
+    (leak,) = quick(table.assign(**{"sales tax": table["y"] / 5})).warnings
+    assert leak.message.endswith("leave it out with drop=['sales tax'].")
+    assert for_command_line(leak).message.endswith('leave it out with --drop "sales tax".')
 
 
 def test_what_only_identifies_a_patient_is_no_leak():

@@ -73,6 +73,14 @@ def test_kinds_of_class_labels(labels, task, metric):
     assert set(map(str, result.pipeline.predict(table))) == set(map(str, labels))
 
 
+def test_a_categorical_of_numbers_is_predicted_as_numbers_and_a_unit_is_optional_in_use():
+    table = plain_table(classes=2).astype({"y": "category"}).round(2)
+    with_unit = table.assign(a=table["a"].map("{} kg".format))
+    pipeline = quick(with_unit).pipeline
+    assert (pipeline.predict(with_unit) == table["y"]).mean() > 0.8
+    assert (pipeline.predict(with_unit) == pipeline.predict(table)).all()
+
+
 def test_a_frames_totals_row_is_left_out_and_a_plain_counter_is_a_feature():
     table = plain_table().assign(a=range(120))
     result = quick(pd.concat([table, table.sum().to_frame().T]))
@@ -130,6 +138,7 @@ def test_the_users_estimators_compete_on_the_same_budget():
         ({"y": 3}, {}, "'y' is constant"),
         ({"y": [1, 2] * 5 + [None] * 110}, {}, "Too few rows have a value for 'y': 10"),
         ({"y": [f"n{n}" for n in range(120)]}, {}, "too many to be classes"),
+        ({"y": [*range(80), *["pending"] * 40]}, {}, "mixes numbers with text such as 'pending'"),
         ({}, {"metric": "f1"}, "choose from: mae"),
         ({}, {"metric": "mea"}, "Choose from: mae"),
         ({}, {"target": "colour", "metric": "mae"}, "needs numbers"),

@@ -57,6 +57,7 @@ def workbook(path, **sheets):
         CLEAN.replace("\n", ",\n"),
         CLEAN.replace("1234.5", '"$1,234.50"').replace("-7", "($7)"),
         CLEAN.replace("price\n", "price\n,,CHF\n"),
+        CLEAN.replace("Bern", "Bern\0\0").replace("ü", "u\u0308"),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(read, content):
@@ -93,6 +94,11 @@ def test_what_is_not_data_is_left_out_and_named(read, content, note):
         ("$1,200", 1200),
         ("1,5E3", 1500),
         ("１２．５", 12.5),
+        ("85,5 m²", 85.5),
+        ("-3°C", -3),
+        ("1 200 km/h", 1200),
+        ("1:30", 5400),
+        ("0:02:03.5", 123.5),
     ],
 )
 def test_spellings_of_a_number(read, text, value):
@@ -115,6 +121,17 @@ def test_spellings_of_a_number(read, text, value):
 )
 def test_spellings_of_a_date(read, text):
     assert read(f"a;date\nx;{text}\n")["date"][0] == pd.Timestamp("2024-03-19")
+
+
+@pytest.mark.parametrize("pair", [["5 kg", "500 g"], ["5k", "500"], ["59:30", "1:02:03"]])
+def test_numbers_on_different_scales_stay_text(read, pair):
+    assert read("a;b\nx;{}\ny;{}\n".format(*pair))["b"].tolist() == pair
+
+
+def test_a_value_that_spells_the_targets_name_is_no_header(tmp_path):
+    (tmp_path / "t.csv").write_text("Spam\n,sender,spam\n0,a,ham\n1,b,spam\n", encoding="utf-8")
+    cells = read_cells(tmp_path / "t.csv", expect="spam").frame
+    assert cells["spam"].tolist() == ["ham", "spam"]
 
 
 def test_an_amount_to_date_is_no_date(read):

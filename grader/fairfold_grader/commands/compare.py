@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,6 +77,7 @@ def compare(
     from rich.progress import Progress
 
     import fairfold
+    from fairfold.comparison.cautions import for_command_line
 
     console = Console(stderr=True, markup=False, highlight=False)
     bar = Progress(console=console, transient=True, disable=not console.is_terminal)
@@ -97,6 +99,7 @@ def compare(
             decimal=decimal,
             day_first=day_first,
         )
+    result = replace(result, warnings=[for_command_line(w) for w in result.warnings])
     if as_json:
         sys.stdout.write(json.dumps(result.to_dict(), indent=2) + "\n")
     else:
@@ -149,12 +152,19 @@ def _show(result: "Comparison") -> None:
         sys.stdout.reconfigure(errors="replace")  # A pipe's encoding may lack ± or a column's name.
     # The wording quotes the user's text with repr, which also disarms control characters.
     console = Console(markup=False, highlight=False, emoji=False)
-    first, *others = wording.COLUMNS
-    columns = (Column(heading, justify="right", overflow="fold") for heading in others)
-    table = Table(first, *columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for row in wording.standings(result):
-        table.add_row(*row, style="bold" if row[0] == result.recommended else None)
-    console.print("\n".join(wording.method(result)), table, sep="\n")
+
+    def table(part: slice) -> Table:
+        columns = (Column(name, justify="right", overflow="fold") for name in wording.COLUMNS[part])
+        drawn = Table("Model", *columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        for row in wording.standings(result):
+            drawn.add_row(row[0], *row[part], style="bold" if row[0] == result.recommended else "")
+        return drawn
+
+    whole, scores, costs = table(slice(1, None)), table(slice(1, 4)), table(slice(4, None))
+    fits = (
+        console.measure(whole, options=console.options.update_width(999)).maximum <= console.width
+    )
+    console.print("\n".join(wording.method(result)), *([whole] if fits else [scores, costs]))
     console.print(wording.legend(result), style="dim", end="\n\n")
     console.print("\n".join(wording.verdict(result)), style="bold")
     for warning in result.warnings:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,12 @@ _ENTITY = re.compile(
     "|session|shop|site|speaker|station|store|student|subject|user|vehicle)(name|code|no|number)?"
 )
 _TIME_WORDS = {"year", "yr", "date", "timestamp", "day", "week", "month", "quarter", "period"}
+# The option that answers a caution, as it is typed in Python and on the command line.
+_OPTIONS = {
+    "leak": ("drop=[{!r}]", "--drop"),
+    "group": ("group={!r}", "--group"),
+    "time": ("time={!r}", "--time"),
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,18 @@ class Caution:
     kind: str
     column: str | None
     message: str
+
+
+def for_command_line(caution: Caution) -> Caution:
+    """Return a caution whose advice is spelt as the command's option, not as Python's."""
+    if caution.kind not in _OPTIONS:
+        return caution
+    keyword, option = _OPTIONS[caution.kind]
+    finding = caution.message.removesuffix(f"{keyword.format(caution.column)}.")
+    # Double quotation marks work in every shell, Windows' included.
+    name = repr(caution.column)[1:-1]
+    typed = name if re.fullmatch(r"[\w.]+", name) else f'"{name}"'
+    return replace(caution, message=f"{finding}{option} {typed}.")
 
 
 def copies(table: pd.DataFrame, rng: np.random.Generator) -> np.ndarray | None:
@@ -86,11 +104,11 @@ def leaks(
         values = column.isna() if column.dtype.kind == "M" else column
         codes = pd.factorize(values, sort=True)[0]
         if _skill_alone(codes.astype(np.float32)[:, None], y, part, metric) >= bar:
-            yield Caution(
+            yield _advised(
                 "leak",
                 str(name),
                 f"{name!r} alone gives the target away. If it is not known at the moment of "
-                "predicting, the scores here are too good: leave it out with --drop.",
+                "predicting, the scores here are too good: leave it out with",
             )
 
 
@@ -106,15 +124,17 @@ def entities(table: pd.DataFrame, y: np.ndarray) -> Iterator[Caution]:
             continue
         is_named = is_named_as_id(str(name)) or _ENTITY.fullmatch("".join(words))
         is_coded = is_text and levels >= 10 and present.str.fullmatch(r"\D{1,12}\d{2,}").all()
-        others = [values for other, values in measures.items() if other != name]
-        others += [pd.Series(y, index=table.index).rank()] if levels >= 20 else []
-        if is_named or is_coded or (levels >= 8 and any(_marks(column, o) for o in others)):
-            yield Caution(
+        others = measures.drop(columns=[name], errors="ignore")
+        if levels >= 20:
+            others = pd.concat([others, pd.Series(y, index=table.index).rank()], axis=1)
+        # A count that is mostly zero has a few rare values, whose rows are alike by accident.
+        is_spread = levels >= 8 and present.value_counts().iloc[0] < len(present) / 2
+        if is_named or is_coded or (is_spread and _marks(column, others)):
+            yield _advised(
                 "group",
                 str(name),
                 f"{name!r} looks like an entity that repeats: its rows are on both sides of every "
-                f"split. If the model must work on new ones, the scores here are too good: "
-                f"use --group with {name!r}.",
+                f"split. If the model must work on new ones, the scores here are too good: use",
             )
 
 
@@ -133,13 +153,16 @@ def orderings(table: pd.DataFrame, y: np.ndarray) -> Iterator[Caution]:
             continue
         is_sorted = times.is_monotonic_increasing or times.is_monotonic_decreasing
         if is_sorted or (is_calendar and _drifts(times, y[known])):
-            yield Caution(
+            yield _advised(
                 "time",
                 str(name),
                 f"The rows follow {name!r}, and a shuffled split lets models learn from the "
-                f"future. If the model must predict later rows, the scores here are too good: "
-                f"use --time with {name!r}.",
+                f"future. If the model must predict later rows, the scores here are too good: use",
             )
+
+
+def _advised(kind: str, column: str, finding: str) -> Caution:
+    return Caution(kind, column, f"{finding} {_OPTIONS[kind][0].format(column)}.")
 
 
 def _skill_alone(X: np.ndarray, y: np.ndarray, part: np.ndarray, metric: Metric) -> float:
@@ -157,18 +180,16 @@ def _skill_alone(X: np.ndarray, y: np.ndarray, part: np.ndarray, metric: Metric)
     return (np.sum(recalls) - 1) / (len(recalls) - 1) if len(recalls) > 1 else 0
 
 
-def _marks(labels: pd.Series, values: pd.Series) -> bool:
+def _marks(labels: pd.Series, measures: pd.DataFrame) -> bool:
     """Whether a label explains most of a measure, and not merely as a number that it rises with."""
-    by_label = values[labels.notna()].dropna().groupby(labels)
-    spare = by_label.count().sum() - by_label.ngroups
-    if spare < 10:
-        return False
-    within = (by_label.var() * (by_label.count() - 1)).sum() / spare
+    by_label = measures.groupby(labels)
+    spare = (by_label.count() - 1).clip(lower=0)
+    within = (by_label.var() * spare).sum() / spare.sum().where(lambda rows: rows >= 10)
     if labels.dtype == object:
-        return bool(within < 0.4 * values.var())
+        return bool((within < 0.4 * measures.var()).any())
     means = by_label.mean()
-    is_jumbled = np.square(np.diff(means)).mean() > 1.2 * means.var()
-    return bool(within < 0.25 * values.var() and is_jumbled)
+    is_jumbled = (means.diff() ** 2).mean() > 1.2 * means.var()
+    return bool(((within < 0.25 * measures.var()) & is_jumbled).any())
 
 
 def _drifts(times: pd.Series, y: np.ndarray) -> bool:

@@ -19,7 +19,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler, TargetEncoder
 
 from fairfold.errors import InputError
-from fairfold.tables.columns import Spelling
+from fairfold.tables.columns import Spelling, why_not_numbers
 from fairfold.tables.layout import find_name
 from fairfold.tables.reading import frame_cells
 
@@ -49,11 +49,15 @@ def why_unusable(column: pd.Series) -> tuple[str, str] | None:
     if column.dtype == object and present.nunique() > max(MOST_ONE_HOT, len(present) / 2):
         if present.str.count(" ").mean() >= 3:
             return "unused", "is free text, which these models cannot read"
+        if reason := why_not_numbers(present):
+            return "unused", reason
         if all_different:
             return "id", "names each row, like an id"
     if column.dtype.kind == "f" and all_different and (present % 1 == 0).all():
         words = name_words(str(column.name))
         is_counter = np.ptp(present) == len(present) - 1 and words in (["column"], ["row"], [])
+        # pandas and R save their row labels in a nameless first column, with holes after a filter.
+        is_counter = is_counter or (column.name == "column 1" and present.is_unique)
         is_numbered = len(words) > 0 and words[-1] in ("no", "nr", "number")
         if is_counter or is_numbered or is_named_as_id(str(column.name)):
             return "id", "numbers the rows, like an id"

@@ -1,5 +1,6 @@
 """What is to be predicted. Every decision here looks at the training rows only."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from fairfold.comparison.metrics import CLASS_METRICS, REGRESSION_METRICS, Metric
 from fairfold.errors import InputError
+from fairfold.tables.columns import why_not_numbers
 
 MAX_CLASSES = 50
 _FEWEST_TRAINING_ROWS = 10
@@ -45,6 +47,9 @@ def understand_target(column: pd.Series, train: np.ndarray, metric: str | None) 
             f"The target {column.name!r} is constant: every training row has "
             f"{seen.tolist()[0]!r}, so there is nothing to learn."
         )
+    wants_numbers = metric in REGRESSION_METRICS or seen.nunique() > _most_classes(seen)
+    if wants_numbers and not is_number and (reason := why_not_numbers(seen)):
+        raise InputError(f"The target {column.name!r} {reason}. Correct or empty those cells.")
     if metric in REGRESSION_METRICS and not is_number:
         raise InputError(
             f"{metric} needs numbers, but {column.name!r} holds text such as {seen.iloc[0]!r}."
@@ -52,6 +57,10 @@ def understand_target(column: pd.Series, train: np.ndarray, metric: str | None) 
     if metric in REGRESSION_METRICS or (is_number and not metric and not _numbers_classes(seen)):
         return Target(column.to_numpy(), np.array([]), Metric(metric or "mae"))
     return _classes(column, seen, metric)
+
+
+def _most_classes(seen: pd.Series) -> float:
+    return min(MAX_CLASSES, len(seen) / 2)
 
 
 def _numbers_classes(seen: pd.Series) -> bool:
@@ -62,7 +71,7 @@ def _numbers_classes(seen: pd.Series) -> bool:
 
 def _classes(column: pd.Series, seen: pd.Series, metric: str | None) -> Target:
     distinct = seen.nunique()
-    if distinct > min(MAX_CLASSES, len(seen) / 2):
+    if distinct > _most_classes(seen):
         advice = (
             f"For a number, choose from: {', '.join(REGRESSION_METRICS)}."
             if metric in CLASS_METRICS and column.dtype.kind == "f"
@@ -76,7 +85,8 @@ def _classes(column: pd.Series, seen: pd.Series, metric: str | None) -> Target:
         column, seen = column.map(str), seen.map(str)
     labels, counts = np.unique(seen.to_numpy(), return_counts=True)
     codes = pd.Index(labels).get_indexer(column)
-    if labels.dtype.kind == "f":
+    # A categorical of whole numbers was read as text, but its owner expects numbers back.
+    if labels.dtype.kind == "f" or all(re.fullmatch(r"0|-?[1-9]\d{0,14}", n) for n in labels):
         labels = labels.astype(np.int64)
     elif labels.tolist() == ["False", "True"]:
         labels = np.array([False, True])

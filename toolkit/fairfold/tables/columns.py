@@ -1,6 +1,7 @@
 """Decide whether each column holds numbers, dates or text, and how they are spelt."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -30,6 +31,7 @@ class Spelling:
     kind: Literal["number", "date", "text"]
     decimal: str | None = None
     day_first: bool | None = None
+    unit: str | None = None
 
     def read(self, column: pd.Series) -> pd.Series:
         """Return finite floats, times or tidy text, with a gap for everything else."""
@@ -44,6 +46,7 @@ class Spelling:
         if column.dtype.kind == "m":
             column = column.dt.total_seconds()
         elif not pd.api.types.is_numeric_dtype(column):
+            column = numbers.without_unit(column, self.unit)
             decimal = self.decimal or numbers.detect_decimal(column) or "."
             column = numbers.parse_numbers(column, decimal)
         return column.astype(float).where(lambda values: values.abs() < _AS_GOOD_AS_INFINITE)
@@ -59,6 +62,11 @@ def detect_spellings(
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
     spellings = {name: Spelling(_kind(cells[name])) for name in cells}
+    for name in cells:
+        if spellings[name].kind == "text" and (unit := _shared_unit(cells[name])):
+            spellings[name] = Spelling("number", unit=unit)
+            cells = cells.copy(deep=False)
+            cells[name] = numbers.without_unit(cells[name], unit)
     written = [name for name in cells if cells[name].dtype.kind == "O"]
     numeric = [name for name in written if spellings[name].kind == "number"]
     marks = {name: numbers.detect_decimal(cells[name]) for name in numeric}
@@ -103,7 +111,7 @@ def _hashable(column: pd.Series) -> pd.Series:
 def _tidy(value: Any) -> str | None:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return " ".join(str(value).split()) or None
+    return " ".join(unicodedata.normalize("NFC", str(value)).split()) or None
 
 
 def _present(column: pd.Series) -> pd.Series:
@@ -119,14 +127,41 @@ def _kind(column: pd.Series) -> Literal["number", "date", "text"]:
     if column.dtype.kind == "b" or isinstance(column.dtype, pd.CategoricalDtype):
         return "text"
     present = _present(column)
-    sample = _hashable(present.iloc[:: len(present) // _SAMPLE + 1].astype(object))
-    if sample.empty or sample.map(_is_code).any():
+    sample = _sample(present)
+    if sample.empty or sample.map(_is_code).any() or numbers.mixes_clocks(sample):
         return "text"
     if max(_number_share(sample, mark) for mark in ".,") >= _READABLE_SHARE:
         return "date" if dates.is_numbered_date(present) else "number"
     shares = (dates.parse_dates(sample, order).notna().mean() for order in (False, True))
     is_dated = sample.map(dates.looks_like_date).mean() >= _READABLE_SHARE and max(shares) >= 0.5
     return "date" if is_dated else "text"
+
+
+def _sample(column: pd.Series) -> pd.Series:
+    return _hashable(column.iloc[:: len(column) // _SAMPLE + 1].astype(object))
+
+
+def _shared_unit(column: pd.Series) -> str | None:
+    """Return the unit that follows every number. With 5 kg beside 500 g or 500, there is none."""
+    if isinstance(column.dtype, pd.CategoricalDtype) or len(numbers.units(_sample(column))) != 1:
+        return None
+    unit, *others = numbers.units(_hashable(column))
+    is_shared = unit and not others and _kind(numbers.without_unit(column, unit)) == "number"
+    return unit if is_shared else None
+
+
+def why_not_numbers(column: pd.Series) -> str | None:
+    """Say what keeps a column of text, most of which starts with a number, from being numbers."""
+    texts = _present(column)
+    is_plain = texts.str.fullmatch(r"[-+]?[\d.,]+")
+    if 0.3 <= is_plain.mean() < 1:
+        return f"mixes numbers with text such as {texts[~is_plain].iloc[0][:40]!r}"
+    if numbers.mixes_clocks(texts):
+        return "mixes times of two parts and of three, like 59:30 and 1:02:03"
+    units = [unit for unit in numbers.units(texts) if unit]
+    if 1 < len(units) <= 5 and texts.str.match(r"[-+]?\d").mean() >= _READABLE_SHARE:
+        return f"mixes the units {' and '.join(map(repr, units))}"
+    return None
 
 
 def _is_code(cell: Any) -> bool:

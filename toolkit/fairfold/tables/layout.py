@@ -110,6 +110,12 @@ def _filled(row: Row) -> int:
     return sum(bool(_text(cell)) for cell in row)
 
 
+def _names(row: Row) -> int:
+    """Count the cells that could be names. A first column of row labels often has none."""
+    texts = [_text(cell) for cell in row]
+    return sum(bool(text) and not _NUMBER_LIKE.fullmatch(text) for text in texts) + (not texts[0])
+
+
 def _header_position(rows: list[Row], expect: str | None) -> int:
     filled = [_filled(row) for row in rows[: 2 * _HEADER_WITHIN]]
     if not any(filled):
@@ -117,7 +123,8 @@ def _header_position(rows: list[Row], expect: str | None) -> int:
     if max(filled) > MAX_COLUMNS:
         raise InputError(f"The table has more than {MAX_COLUMNS:,} columns. Keep fewer.")
     if named := rows_naming(rows, expect):
-        return max(named, key=filled.__getitem__)
+        # A title may hold the name, and so may the data: the column `spam` has the value spam.
+        return max(named, key=lambda n: _names(rows[n]))
     usual = max(Counter(filter(None, filled)).items(), key=lambda item: item[0] * item[1])[0]
     # A header is as wide as the rows below it, but for a nameless first column of row labels.
     start = next(

@@ -58,7 +58,7 @@ def read_cells(path: Path, sheet: str | None = None, expect: str | None = None) 
         return Cells(frame, [f"Sheet {name!r} was read.", *notes] if len(sheets) > 1 else notes)
     if sheet is not None:
         raise InputError(f"{path.name} has no sheets: only .xlsx files do.")
-    if suffix in (".xls", ".xlsb", ".ods", ".numbers"):
+    if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".json", ".pdf"):
         raise InputError(f"{suffix} files cannot be read. Save {path.name} as .xlsx or .csv.")
     if suffix in (".parquet", ".pq"):
         return frame_cells(_parquet(path))

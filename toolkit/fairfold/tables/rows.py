@@ -22,6 +22,8 @@ WORKBOOKS = (".xlsx", ".xlsm")
 # A tie goes to the earlier: "1,5;2,5" is two numbers, not three cells.
 _SEPARATORS = "\t;|,"
 _SAMPLE_LINES = 200
+# An early control character that no table has, unless it is half of a UTF-16 letter.
+_BINARY = re.compile(rb"(?!\xff\xfe|\xfe\xff)(?s:.{0,500}?)[\x01-\x08]")
 
 Row = Sequence[Any]
 
@@ -29,12 +31,14 @@ Row = Sequence[Any]
 def text_rows(path: Path) -> tuple[list[Row], str]:
     """Return the rows of a CSV file, and the separator that splits it most evenly."""
     refuse_if_large(path, path.stat().st_size)
-    data = path.read_bytes()
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text or data.startswith(b"PK\3\4"):
+    if not (data := path.read_bytes()):
+        raise InputError(f"{path.name} is empty.")
+    if _BINARY.match(data):
         raise InputError(
             f"{path.name} holds binary data, not text. Save it as .csv, .xlsx or .parquet."
         )
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = text.replace("\0", "")  # Fixed-width exports pad their values with it.
     if declared := re.match(r'"?sep=(.)"?[^\r\n]*', text):
         separator, text = declared[1], text[declared.end() :]
     else:
