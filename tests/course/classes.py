@@ -1,12 +1,15 @@
 """Small courses and generated placeholder students for the grading tests."""
 
+import atexit
 import contextlib
 import csv
+import functools
 import os
 import sqlite3
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -18,6 +21,7 @@ from fairfold_grader.course.options import Options
 from fairfold_grader.course.reading import read_results
 from fairfold_grader.exercises.catalogue import load_lesson
 from fairfold_grader.exercises.source import solution_source
+from fairfold_grader.runner import machine
 
 LESSON = "01_metrics"
 FAIRFOLD = [sys.executable, "-m", "fairfold_grader"]
@@ -116,8 +120,29 @@ def hand_in_lesson(course, student, answers, **more):
     return hand_in(course, student, answers, LESSON, handout=handout, **more)
 
 
+class LastingWarm(machine.Warm):
+    def close(self):
+        """Stay for the next run."""
+
+    def end(self):
+        super().close()
+
+
+@functools.cache
+def shared_warm():
+    warm = LastingWarm(hidden=())
+    atexit.register(warm.end)
+    return warm
+
+
+def one_warm_process():
+    """Let runs share a warm process, since starting it costs more than most tests' notebooks."""
+    return mock.patch.object(machine, "Warm", lambda hidden: shared_warm())
+
+
 def grade(course, *paths, **options):
-    return grade_course(course, paths, Options(**{"jobs": 1, **options}))
+    with one_warm_process():
+        return grade_course(course, paths, Options(**{"jobs": 1, **options}))
 
 
 def results(course):

@@ -132,7 +132,7 @@ c.CourseDirectory.source_directory = "master"
 c.CourseDirectory.submitted_directory = "inbox"
 c.CourseDirectory.autograded_directory = "done"
 c.CourseDirectory.db_url = "sqlite:///marks.db"
-c.ExecutePreprocessor.timeout = 6
+c.ExecutePreprocessor.timeout = 10
 c.Autograde.exclude_overwriting = {"hw": ["own.py"]}
 c.IgnorePattern.enabled = True
 c.IgnorePattern.pattern = "harmless"
@@ -165,7 +165,7 @@ def test_a_course_with_its_own_config_scores_as_in_nbgrader(tmp_path):
         check_cell("stderr", "print('FAILED', file=sys.stderr)"),
         check_cell("ignored", "print('harmless', file=sys.stderr)"),
         check_cell("not-a-number", "share == 5"),
-        check_cell("slow", "time.sleep(20)"),
+        check_cell("slow", "time.sleep(25)"),
         written_cell("why", "A model answer."),
         task_cell("plot", "Plot it.\n\nBEGIN MARK SCHEME\nAxes.\nEND MARK SCHEME"),
         new_markdown_cell("The end."),

@@ -1,14 +1,19 @@
 """A run that is killed and started again ends as one that was never interrupted."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
+import psutil
 import pytest
 
 from fairfold.errors import InputError
 from fairfold_grader.course.folder import Course
-from fairfold_grader.course.founding import locked
 from tests.course.classes import (
     FAIRFOLD,
     RIGHT,
@@ -21,82 +26,83 @@ from tests.course.classes import (
     stored_scores,
     write_source,
 )
+from tests.runner.processes import alive, eventually, marked, waiting_cell
 
-# Runs the real command, which kills itself on entering the named function for the nth time.
-DOOMED = """
-import importlib, sys, psutil
-from fairfold_grader.course.startup import import_nbgrader
-import_nbgrader()
-module, name, count = sys.argv[1].split(":")
-module, left = importlib.import_module(f"fairfold_grader.course.{module}"), int(count)
-real = getattr(module, name)
-
-def fatal(*arguments, **options):
-    global left
-    left -= 1
-    if not left:
-        print("killed", flush=True)
-        psutil.Process().kill()
-    return real(*arguments, **options)
-
-setattr(module, name, fatal)
-sys.argv[1:2] = []
-from fairfold_grader.cli import main
-main()
-"""
-
-
-def killed_at(point, course):
-    command = [sys.executable, "-c", DOOMED, point, "grade", "--jobs=1", "--course", course.root]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode != 0 and done.stdout.strip() == "killed", done.stderr
+forks = pytest.mark.skipif(sys.platform != "linux", reason="each run is a fork")
 
 
 def outcome(course):
-    files = [course.grades, *course.autograded.rglob("*"), *course.feedback.rglob("*")]
+    files = [*course.autograded.rglob("*"), *course.submitted.rglob("*")]
     names = sorted(str(path.relative_to(course.root)) for path in files)
-    return names, course.grades.read_bytes(), stored_scores(course), results(course)
+    pages = [path for path in sorted(course.feedback.rglob("*")) if path.is_file()]
+    published = [path.read_bytes() for path in (course.grades, *pages)]
+    return names, published, stored_scores(course), results(course)
 
 
+def killed_and_run_again(course, folder, stride, *paths):
+    """Return a copy of the course that was graded in peace, and those that were not."""
+    command = [sys.executable, "-m", "tests.course.doomed", course.root, folder, str(stride)]
+    done = subprocess.run([*command, *paths], cwd=Path(__file__).parents[2], capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return Course(folder / "calm"), [Course(path) for path in sorted(folder.glob("[0-9]*"))]
+
+
+@forks
 def test_kills_while_a_course_is_being_made(course, tmp_path):
     fresh = Course(tmp_path / "fresh")
     write_source(fresh, homework())
     shutil.copytree(course.submitted, fresh.submitted)
-    for point in ["founding:replace_file:3", "layout:new_uuid:3", "autograding:replace_file:2"]:
-        killed_at(point, fresh)
-    grade(fresh)
-    assert outcome(fresh) == outcome(course)
-    assert query(fresh, "SELECT count(*) FROM alembic_version") == [(1,)]
+    _, killed = killed_and_run_again(fresh, tmp_path / "copies", 11)
+    assert len(killed) >= 5
+    for copy in killed:
+        assert outcome(copy) == outcome(course), copy
+        assert query(copy, "SELECT count(*) FROM alembic_version") == [(1,)]
 
 
-def test_kills_while_marked_work_is_being_regraded(course, tmp_path):
+@forks
+def test_a_kill_at_every_step_of_taking_in_and_regrading_marked_work(course, tmp_path):
     for student in ("student-a", "student-b"):
         mark(course, student, "why", 2, "Well put")
-    hand_in(course, "student-a", {**RIGHT, "why": "No idea."})
-    hand_in(course, "student-b", RIGHT)
-    calm = Course(shutil.copytree(course.root, tmp_path / "calm"))
-    grade(calm)
-    points = [
-        "autograding:save_record:1",
-        "autograding:replace_file:1",
-        "publishing:write_grades:1",
-    ]
-    for point in points:
-        killed_at(point, course)
-    assert grade(course).executed == 0
-    assert outcome(course) == outcome(calm)
-    assert results(course)["student-b"].score == 5
-    assert "the mark 2" in results(course)["student-a"].notes[0]
+    download, handout = Course(tmp_path / "download"), course.release / "hw" / "hw.ipynb"
+    hand_in(download, "student-a", {**RIGHT, "why": "No idea."}, handout=handout)
+    hand_in(download, "student-b", RIGHT, handout=handout)
+    calm, killed = killed_and_run_again(course, tmp_path / "copies", 1, download.submitted)
+    assert results(calm)["student-b"].score == 5
+    assert any("the mark 2" in note for note in results(calm)["student-a"].notes)
+    assert len(killed) >= 10
+    for copy in killed:
+        assert outcome(copy) == outcome(calm), copy
 
 
-def test_a_second_run_on_a_busy_course_is_refused_and_changes_nothing(course):
-    before = (course.root / "gradebook.db").read_bytes()
-    with locked(course):
-        command = [*FAIRFOLD, "grade", "--force", "--course", course.root]
-        done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 1 and done.stderr.count("\n") == 1
-    assert "Another fairfold command" in done.stderr
+def test_a_second_run_is_refused_and_ctrl_c_blames_no_student(course):
+    mark(course, "student-a", "why", 2)
+    token = uuid.uuid4().hex
+    hand_in(course, "student-a", {**RIGHT, "value": waiting_cell(token) + RIGHT["value"]})
+    command = [*FAIRFOLD, "grade", "--cell-timeout=600", "--course", course.root]
+    # A shell's background job would inherit an ignored Ctrl-C.
+    listen = None if os.name == "nt" else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    first = psutil.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen)
+    try:
+        family = eventually(lambda: marked(token)) + first.children(recursive=True)
+        before = (course.root / "gradebook.db").read_bytes()
+        second = subprocess.run([*command, "--force"], capture_output=True, text=True)
+        assert (second.returncode, second.stderr.count("\n")) == (1, 1)
+        assert "Another fairfold command" in second.stderr
+        first.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        said = first.communicate(timeout=300)[1]
+    finally:
+        for process in alive([first]):
+            process.kill()
+    if os.name != "nt":
+        assert (first.returncode, said.count("\n")) == (130, 1) and "Stopped." in said
+    eventually(lambda: not alive(family))
     assert (course.root / "gradebook.db").read_bytes() == before
+
+    with ThreadPoolExecutor() as threads:
+        again = threads.submit(grade, course, cell_timeout=600)
+        eventually(lambda: marked(token))[0].kill()
+        assert again.result().executed == 1
+    assert (results(course)["student-a"].score, results(course)["student-a"].notes) == (5, ())
 
 
 def test_a_sheet_that_excel_holds_open_gets_a_plain_message(course, monkeypatch):

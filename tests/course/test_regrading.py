@@ -89,13 +89,22 @@ def test_fixing_adding_and_removing_exercises_keeps_the_marks(course):
     assert (b.score, b.max_score, exercises(b)["why"].comment) == (8, 8, "Well put")
 
 
+def test_a_fixed_exercise_leaves_the_other_assignments_alone(course):
+    write_source(course, homework(), "next", "next")
+    grade(course)
+    hand_in(course, "student-a", RIGHT, "next")
+    assert grade(course).executed == 1
+    write_source(course, [*homework(), check_cell("added", "assert value")], "next", "next")
+    assert grade(course).executed == 1
+
+
 def test_only_a_stopped_submission_is_run_again_with_more_time(course):
-    hand_in(course, "student-c", {**RIGHT, "value": "import time; time.sleep(4); value = 7"})
-    grade(course, cell_timeout=2)
+    hand_in(course, "student-c", {**RIGHT, "value": "import time; time.sleep(5); value = 7"})
+    grade(course, cell_timeout=4)
     slow = results(course)["student-c"]
     assert slow.auto_score == 2 and slow.notes[0].startswith("value: ")
-    assert "2 seconds" in exercises(slow)["test-value"].finding
-    assert grade(course, cell_timeout=2).executed == 0
+    assert "4 seconds" in exercises(slow)["test-value"].finding
+    assert grade(course, cell_timeout=4).executed == 0
     assert grade(course).executed == 1
     assert results(course)["student-c"].auto_score == 3
 

@@ -7,7 +7,7 @@ import sys
 import time
 import tracemalloc
 import uuid
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -15,6 +15,7 @@ import pytest
 
 from fairfold_grader.runner import Job, open_runner
 from tests.runner.cells import run, value
+from tests.runner.processes import alive, eventually, marked, waiting_cell
 
 # The middle process exits, so the sleeper is an orphan, in a session of its own.
 DAEMON = """
@@ -23,27 +24,6 @@ sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(600)", {mark!r}]
 middle = f"import subprocess; subprocess.Popen({{sleeper!r}}, start_new_session=True)"
 subprocess.run([sys.executable, "-S", "-c", middle]).returncode
 """
-
-
-def alive(processes):
-    found = []
-    for process in processes:
-        with suppress(psutil.Error):
-            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                found.append(process)
-    return found
-
-
-def marked(mark):
-    return alive(p for p in psutil.process_iter(["cmdline"]) if mark in (p.info["cmdline"] or []))
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 180
-    while not (answer := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-    return answer
 
 
 @pytest.mark.parametrize("path", ["native", "portable"])
@@ -75,6 +55,19 @@ def test_no_process_outlives_a_killed_grader(portable, tmp_path):
     assert len(set(family)) >= 3
     eventually(lambda: not alive(family))
     assert list((tmp_path / "tmp").iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a keeper's children outlive it")
+def test_a_keeper_killed_from_outside_costs_the_student_nothing(native):
+    mark = uuid.uuid4().hex
+    with ThreadPoolExecutor() as threads:
+        cells = threads.submit(run, native, "kept = 41", waiting_cell(mark) + "kept + 1")
+        (first,) = eventually(lambda: marked(mark))
+        first.parent().parent().kill()
+        eventually(lambda: cells.done() or set(marked(mark)) - {first})
+        for sleeper in marked(mark):
+            sleeper.kill()
+        assert value(cells.result()[1]) == "42"
 
 
 def test_a_burst_of_processes_meets_the_limit(native):

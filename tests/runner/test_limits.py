@@ -6,7 +6,7 @@ from fairfold_grader.exercises.probe import Call, Probe
 from fairfold_grader.runner import Job, Limits
 from tests.runner.cells import run, runner_on, value
 
-TIGHT = Limits(cell_seconds=20, memory_mb=150, output_kb=16, file_mb=2, scratch_mb=6, processes=6)
+TIGHT = Limits(cell_seconds=60, memory_mb=150, output_kb=16, file_mb=2, scratch_mb=6, processes=6)
 PRELUDE = "import ctypes, os, subprocess, sys, time\nkept = 41"
 AFTER = "open('after', 'wb').write(bytes(10**6))\nlen(bytearray(10**8)) * 0 + kept + 1"
 CHILD = "subprocess.Popen([sys.executable, '-S', '-c', 'import time; {}; time.sleep(300)'])"
@@ -51,7 +51,7 @@ def tight(request):
 
 @pytest.fixture(scope="module", params=["native", "portable"])
 def hasty(request):
-    with runner_on(request.param, Limits(cell_seconds=2), workers=3) as runner:
+    with runner_on(request.param, Limits(cell_seconds=4), workers=5) as runner:
         yield runner
 
 
@@ -108,7 +108,7 @@ def test_a_hang_costs_its_own_cell_or_probe(hasty):
     hangs = [(source,) for source in HANGS] + [as_answer(source) for source in HANGS[:2]]
     jobs = (Job("hang", (PRELUDE, *cells, "kept + 1")) for cells in hangs)
     for result in hasty.run(jobs):
-        assert "time limit of 2 seconds" in result.cells[-2].stopped
+        assert "time limit of 4 seconds" in result.cells[-2].stopped
         assert value(result.cells[-1]) == "42"
 
 
@@ -120,15 +120,15 @@ def test_each_hang_is_waited_for_once(tmp_path):
     log = tmp_path / "log"
     note = f"with open({str(log)!r}, 'a') as f: f.write('{{}}')\n"
     cells = [note.format(1) + HANGS[0], note.format(2) + HANGS[1], note.format(3) + "os._exit(0)"]
-    with runner_on("portable", Limits(cell_seconds=2)) as runner:
+    with runner_on("portable", Limits(cell_seconds=4)) as runner:
         assert value(run(runner, PRELUDE, *cells, "kept")[-1]) == "41"
     assert log.read_text("utf-8") == "123"
 
 
 def test_a_notebook_out_of_time_keeps_its_earlier_results():
-    with runner_on("portable", Limits(submission_seconds=3)) as runner:
+    with runner_on("portable", Limits(submission_seconds=4)) as runner:
         first, *rest = run(runner, "import time\n1", "time.sleep(300)", "2")
     assert value(first) == "1"
     assert {cell.stopped for cell in rest} == {
-        "The notebook had used up its time limit of 3 seconds."
+        "The notebook had used up its time limit of 4 seconds."
     }

@@ -20,7 +20,7 @@ MARK = "a-submission-is-running"
 # Lets a test see from outside that a worker is in the middle of a notebook.
 LINGER = (
     "import subprocess, sys\n"
-    f"subprocess.run([sys.executable, '-S', '-c', 'import time; time.sleep(0.5)', {MARK!r}])\n"
+    f"subprocess.run([sys.executable, '-S', '-c', 'import time; time.sleep(3)', {MARK!r}])\n"
 )
 ACCIDENTS = {
     "mae": "def mae(real, predicted):\n    return float(input())",
@@ -43,11 +43,11 @@ TRICKS = {
 CLASS = {"right": {}, "accidents": ACCIDENTS, "tricks": TRICKS}
 
 
-def new_class(root):
+def new_class(root, first=""):
     course = Course(root)
     for student, changes in CLASS.items():
         answers = lesson_answers() | {f"answer-{name}": text for name, text in changes.items()}
-        answers["answer-mae_by_hand"] = LINGER + answers["answer-mae_by_hand"]
+        answers["answer-mae_by_hand"] = first + answers["answer-mae_by_hand"]
         hand_in_lesson(course, student, answers)
     return course
 
@@ -93,10 +93,11 @@ def test_dask_gives_the_same_sheet_even_if_a_worker_is_killed(here, tmp_path):
         grade(course, jobs=None, scheduler=dask.address)
         assert sheet(course) == here
 
+        new_class(course.root, LINGER)
         killer = threading.Thread(target=kill_when_busy, args=(dask.workers[0], over))
         killer.start()
         try:
-            summary = grade(course, jobs=None, scheduler=dask.address, force=True)
+            summary = grade(course, jobs=None, scheduler=dask.address)
         finally:
             over.set()
             killer.join()

@@ -46,7 +46,12 @@ def grade(
 
     folder = Course(course)
     options = Options(force, jobs, cell_timeout, memory, scheduler)
-    show(grade_course(folder, paths or (), options), folder)
+    try:
+        summary = grade_course(folder, paths or (), options)
+    except KeyboardInterrupt:
+        typer.echo("Stopped. Run the same command to go on from here.", err=True)
+        raise
+    show(summary, folder)
 
 
 def show(summary: "Summary", course: "Course") -> None:

@@ -20,6 +20,9 @@ from fairfold_grader.runner.stops import Stop, explain
 # Starts a keeper, and gives the streams to it and from it.
 Connect = Callable[[], AbstractContextManager[tuple[IO[bytes], IO[bytes]]]]
 
+# What a keeper that was killed from outside leaves unsaid.
+_KEEPER_LOST = wire.line({"stop": Stop.CRASH, "last": True})
+
 
 class RunnerError(RuntimeError):
     """The machine could not run a submission at all. That is no student's fault, so no score."""
@@ -36,6 +39,7 @@ def run_job(job: Job, limits: Limits, connect: Connect) -> Result:
     seconds = limits.submission_seconds
     # Whatever a process claims, the results of one job cannot outgrow this.
     room = 4 * wire.max_line_bytes(limits)
+    pardoned = False
     while len(results) < len(cells) and seconds > 0:
         chosen = [
             index
@@ -47,6 +51,9 @@ def run_job(job: Job, limits: Limits, connect: Connect) -> Result:
             next(lines)
             started = time.monotonic()
             for index, line in zip(chosen, lines, strict=False):
+                if line is _KEEPER_LOST and not pardoned:
+                    pardoned = True  # The cell is to blame only if it happens again.
+                    break
                 is_new = index == len(results)
                 if is_new and len(line) > max(room, 4 * wire.KB):
                     reply = Reply(stop=Stop.OUTPUT, last=True)
@@ -88,7 +95,7 @@ def _lines(replies: IO[bytes], limits: Limits) -> Iterator[bytes]:
     with suppress(OSError):
         while (line := replies.readline(wire.max_line_bytes(limits))).endswith(b"\n"):
             yield line
-    yield wire.line({"stop": Stop.CRASH, "last": True})
+    yield _KEEPER_LOST
 
 
 def _result(reply: Reply, limits: Limits) -> CellResult:
