@@ -31,6 +31,12 @@ Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),01_metrics (8),Holdout (9)
 "C, Student",13,s3,c,One,,{},,
 "D, Student",14,s4,d,One,,,,
 """
+# Moodle's other export, which is easily taken for the worksheet.
+COURSE_GRADES = """\
+First name,Last name,ID number,Course total (Real),Last downloaded from this course
+Student,A,s11,50.00,1741000000
+Student,C,s13,60.00,1741000000
+"""
 
 
 def handed_in(name, lms_id, score, lms="moodle", assignment="01_metrics", status=None):
@@ -114,6 +120,12 @@ def test_a_worksheet_in_another_language_with_decimal_commas(export, participant
         f'{participant}13,Student C,502,Abgegeben,1,,"12,50",Ja,-\n'
     )
     assert export("moodle", sheet.format("")).sheet.read_text("utf-8") == sheet.format('"9,38"')
+
+
+def test_half_a_hundredth_rounds_up(export):
+    works = {"01_metrics": [handed_in("Student A", 11, 17)]}
+    done = export("moodle", MOODLE.format("", "").replace("100.00", "12.50"), works)
+    assert done.columns[0].grades == [("Student_A", "10.63")]
 
 
 def test_a_workbook_comes_back_as_csv(export):
@@ -207,6 +219,7 @@ def test_the_teacher_chooses_where_the_sheet_does_not_say(export):
     [
         ("moodle", CANVAS, "is not Moodle's"),
         ("canvas", MOODLE, "is not Canvas's"),
+        ("moodle", COURSE_GRADES, "no clear grade column .* Give Moodle's grading worksheet"),
         ("moodle", "", "is not Moodle's"),
         ("moodle", MOODLE.partition("\n")[0], "lists no participant"),
         ("moodle", MOODLE.replace("Maximum Grade", "Scale"), "grades on a scale"),

@@ -2,11 +2,13 @@
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
 import zipfile
 
 import pytest
+from nbgrader.api import Gradebook
 
 from fairfold.files import course_files
 from fairfold_grader.exercises.catalogue import load_lesson
@@ -54,6 +56,23 @@ def without(*keys):
     return work
 
 
+def through_colab():
+    work = {**without("id"), "nbformat_minor": 0}
+    work["cells"].insert(0, cell("code", "from google.colab import drive"))
+    for number, each in enumerate(work["cells"]):
+        each["metadata"] = {"id": f"colab-{number}"}
+    return ("Copy_of_01_metrics.ipynb", work)
+
+
+def through_vs_code():
+    """With a formatter that rewrites every cell on saving, and Windows line ends."""
+    work = {**right(), "metadata": {"language_info": {"name": "python"}}}
+    for each in work["cells"]:
+        if each["cell_type"] == "code":
+            each["source"] = each["source"].replace("lesson.check(", "lesson.check(\r\n    ")
+    return saved(work).replace(b"\n", b"\r\n")
+
+
 def saved(work, encoding="utf-8"):
     return json.dumps(work, indent=1).encode(encoding)
 
@@ -83,6 +102,8 @@ FULL_MARKS = {
     "Copy name": (("01_metrics (1).ipynb", saved(right())), "was taken as"),
     "Own name": (("hw.ipynb", saved(right())), "was taken as"),
     "Two versions": (("both.zip", zipped(TWO_VERSIONS)), "saved last"),
+    "Colab": (through_colab(), "labels were gone"),
+    "VS Code": (through_vs_code(), "edited"),
     "Other kernel": ({**right(), "metadata": {"kernelspec": {"name": "ml"}}}, "kernel"),
     "Old format": ({**right(), "nbformat_minor": 0}, "4.0"),
     "Byte order mark": (saved(right(), "utf-8-sig"), "byte-order mark"),
@@ -92,7 +113,7 @@ FULL_MARKS = {
     ),
     "Reads data": (right(rmse=READS_DATA.format("") + READS_DATA.format("../") + RMSE), ""),
     "Asks": (with_cell("input('Name?')"), "input"),
-    "Loops": (with_cell("while True: pass"), "seconds"),
+    "Loops": (with_cell("import time\nwhile True: time.sleep(1)"), "seconds"),
     "Floods": (with_cell("print('x' * 5_000_000)"), "output"),
     "Eats memory": (with_cell("hoard = bytearray(b'x') * (3 * 2**30)"), "memory"),
     "Exits": (with_cell("import os\nos._exit(0)"), "cell"),
@@ -177,6 +198,23 @@ def test_nobody_vanishes_and_no_name_is_a_formula(course, rows):
     cells = [text for row in read(course / "grades.csv") for text in row.values()]
     assert not any(text.startswith(("=", "+", "-", "@")) for text in cells)
     assert "notes.txt" in (course / "report.html").read_text("utf-8")
+
+
+def test_a_mark_given_since_the_last_run_reaches_the_sheet_and_the_feedback(course, tmp_path):
+    copy = shutil.copytree(course, tmp_path / "course")
+    with Gradebook(f"sqlite:///{copy / 'gradebook.db'}") as book:
+        answer = (WRITTEN, "01_metrics", "01_metrics", "Wrote_an_essay")
+        book.find_grade(*answer).manual_score = 2
+        book.find_comment(*answer).manual_comment = "Say what recall costs."
+        book.db.commit()
+    number = list(CLASS).index("Wrote an essay") + 1
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text(f"Identifier,Grade,Maximum Grade\nParticipant {number},,20.00\n", "utf-8")
+    fairfold("export", "moodle", sheet, "--course", copy)
+    assert read(tmp_path / "sheet-filled.csv")[0]["Grade"] == "19.00"
+    with zipfile.ZipFile(tmp_path / "sheet-feedback.zip") as archive:
+        (page,) = map(archive.read, archive.namelist())
+    assert b"Say what recall costs." in page
 
 
 def test_the_grades_and_the_feedback_go_back_to_moodle(course, rows):

@@ -12,7 +12,7 @@ from fairfold_grader.export.sheet import Row, Sheet, decimal_mark, number, read_
 from fairfold_grader.intake.names import letters, readable
 from fairfold_grader.intake.recognition import mention
 
-EXPECTED = "Canvas's gradebook (Export, on the Grades page)"
+EXPECTED = "Canvas's gradebook (Export, on the Grades page) with its columns Student and ID"
 _ASSIGNMENT = re.compile(r"(.*?)[ _]?\(\d+\)")
 _ID = re.compile(r"(\d+|\d{1,3}(?:[,. ]\d{3})+)(?:[.,]0{0,2})?")
 

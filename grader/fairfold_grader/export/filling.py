@@ -132,7 +132,8 @@ def fill(
                 if target.capped and grade > target.maximum + 0.005:
                     grade = target.maximum
                     report.capped.append(work.label)
-            text = f"{grade:.2f}".replace(".", target.decimal_mark)
+            # The nudge rounds 10.625 up, as people do.
+            text = f"{grade + 1e-9:.2f}".replace(".", target.decimal_mark)
             sheet.set(person.row, target.column, text)
             report.grades.append((work.student, text))
             if before and _plain(before) != _plain(text):

@@ -98,8 +98,8 @@ def _target(sheet: Sheet, people: Sequence[Person], column: str | None) -> Targe
         grade = found[0] if len(found) == 1 else None
     if grade is None:
         raise InputError(
-            f"{sheet.path} has no clear grade column with a maximum after it. "
-            f"Name it with --column. It has: {_titles(sheet)}."
+            f"{sheet.path} has no clear grade column with a maximum after it. Give {EXPECTED}, "
+            f"or name the column with --column. It has: {_titles(sheet)}."
         )
     maximum = grade + 1 if maximum is None else maximum
     stated = [row for row in rows if row[maximum]] or rows
@@ -123,6 +123,7 @@ def _looks_like_grades(rows: Sequence[Row], column: int) -> bool:
         and all(maxima)
         and all(not row[column] or number(row[column]) is not None for row in rows)
         and all(number(row[column + 2]) is None for row in rows)
+        and any(row[column + 2] for row in rows)
     )
 
 

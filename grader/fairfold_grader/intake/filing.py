@@ -176,7 +176,8 @@ def _for_grading(sender: Sender, hand_in: HandIn) -> Layout:
     """Put the notebooks under the teacher's names, and the other files where they expect them."""
     placed = [((f"{name}.ipynb",), file) for name, file in hand_in.notebooks.items()]
     folders = sorted((file.parts[:-1] for file in hand_in.notebooks.values()), key=len)[::-1]
-    beside, further = [], []
+    beside: list[tuple[tuple[str, ...], File]] = []
+    further: list[tuple[tuple[str, ...], File]] = []
     for file in hand_in.others:
         folder = next((f for f in folders if file.parts[: len(f)] == f), None)
         parts = file.parts[len(folder or ()) :]

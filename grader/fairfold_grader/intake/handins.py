@@ -56,7 +56,8 @@ def hand_ins(
 ) -> tuple[list[HandIn], list[File]]:
     """Return the sender's hand-ins, and the files that belong to none."""
     versions: dict[tuple[str, str], list[File]] = {}
-    unknown, others = [], []
+    unknown: list[File] = []
+    others: list[File] = []
     for file in files:
         if file.sighting and (template := file.sighting.template):
             versions.setdefault((template.assignment, template.name), []).append(file)

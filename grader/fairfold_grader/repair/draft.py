@@ -5,7 +5,7 @@ from functools import cached_property
 
 from fairfold_grader.repair.reading import SavedCell
 from fairfold_grader.repair.template import Slot, Template
-from fairfold_grader.repair.text import names_defined
+from fairfold_grader.repair.text import names_defined, words_in
 
 NOTES = {
     "unlabelled": "Grading labels were gone from {}; matched by cell id or content.",
@@ -39,6 +39,11 @@ class Piece:
     @cached_property
     def names(self) -> frozenset[str]:
         return names_defined(self.text)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The words of its start: pasted data or a picture can make a cell very long."""
+        return words_in(self.text[:20_000])
 
 
 @dataclass

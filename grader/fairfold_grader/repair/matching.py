@@ -98,7 +98,7 @@ def _match_alike(draft: Draft) -> None:
         start, stop = draft.gap(slot, run)
         wanted = words_in("\n".join(slot.given))
         scores = {
-            piece: likeness(words_in(piece.text), wanted)
+            piece: likeness(piece.words, wanted)
             for piece in draft.pieces[start:stop]
             if not piece.slot
             and piece.saved.cell_type == slot.cell_type
