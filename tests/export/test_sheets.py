@@ -33,7 +33,7 @@ Student,ID,SIS User ID,SIS Login ID,Section,Essay (7),01_metrics (8),Holdout (9)
 """
 # Moodle's other export, which is easily taken for the worksheet.
 COURSE_GRADES = """\
-First name,Last name,ID number,Course total (Real),Last downloaded from this course
+Vorname,Nachname,ID-Nummer,Kurs gesamt,Zuletzt geladen
 Student,A,s11,50.00,1741000000
 Student,C,s13,60.00,1741000000
 """
