@@ -59,7 +59,7 @@ def test_unmarked_work_is_not_shown_as_final_or_as_lost(course):
 def test_unreadable_work_gets_its_cause_and_no_score(course):
     write_pages(course, [result(status="unreadable", notes=("It is cut off.",), max_score=9)])
     text = text_of(page_of(course))
-    assert "It is cut off." in text and "not a zero" in text and "points" not in text
+    assert "It is cut off." in text and "has no score" in text and "points" not in text
 
 
 def test_a_test_that_the_teacher_overruled_shows_no_diagnosis(course):

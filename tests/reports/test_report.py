@@ -87,7 +87,7 @@ def test_unmarked_and_unreadable_work_never_counts_as_zero(course):
     ]
     write_pages(course, works)
     text = text_of(course.report)
-    assert "Automatic scores of 2 students" in text and "Lowest2" in text
+    assert "automatic scores of 2 students" in text and "Lowest2" in text
     assert "100%" in text and "1 to mark" in text and "67%" not in text
 
 
