@@ -41,7 +41,9 @@ def test_a_page_tells_the_whole_result_on_a_phone_and_on_paper(course, visit):
     assert "Reread" not in page.inner_text("article.full")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
-    page.emulate_media(media="print")
+    page.emulate_media(media="print", color_scheme="dark")
+    paper = page.evaluate("getComputedStyle(document.documentElement).backgroundColor")
+    assert paper == "rgb(255, 255, 255)"
     assert page.evaluate(
         "[...document.querySelectorAll('.answer')].every(e => e.scrollWidth <= e.clientWidth)"
     )
