@@ -227,3 +227,7 @@ def test_thousands_of_copies_of_a_cell_are_one_answer():
     at = place(work, "root")
     work["cells"][at:at] = [copy.copy(work["cells"][at]) for _ in range(4900)]
     assert passed(repaired(work)) == EVERYTHING
+
+
+def test_a_copy_of_the_teachers_notebook_is_noted():
+    assert "solution markers" in " ".join(repaired(copy.deepcopy(SOURCE)).repairs)

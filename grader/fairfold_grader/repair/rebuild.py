@@ -15,6 +15,7 @@ from fairfold_grader.repair.template import Template
 from fairfold_grader.repair.text import lines_of
 
 _CELL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_SOLUTION_MARKER = "BEGIN SOLUTION"
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,20 @@ def repair(saved: SavedNotebook, template: Template) -> Repaired:
     taken: set[str] = set()
     cells = [_cell(draft, piece, taken) for piece in draft.pieces]
     repairs = [*saved.repairs, *draft.notes()]
+    if any(map(_has_solution_marker, draft.pieces)):
+        repairs.append("An answer holds the solution markers of the teacher's notebook.")
     kernel = template.metadata.get("kernelspec", {}).get("name")
     if kernel and saved.kernel and saved.kernel != kernel:
         repairs.append(f"The notebook named the kernel {saved.kernel[:40]!r}; run with {kernel!r}.")
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": template.metadata, "cells": cells}
     return Repaired(nbformat.from_dict(notebook), tuple(repairs))
+
+
+def _has_solution_marker(piece: Piece) -> bool:
+    slot = piece.slot
+    if not slot or slot.role != "answer":
+        return False
+    return _SOLUTION_MARKER in piece.text and _SOLUTION_MARKER not in slot.text
 
 
 def _is_an_attempt(draft: Draft) -> bool:
