@@ -11,7 +11,7 @@
 # - score a yes-or-no model by precision and recall, and set its threshold by cost;
 # - choose a metric that fits a goal, and say what it leaves out.
 #
-# Allow about 60 minutes.
+# Allow about 70 minutes.
 
 # %% [markdown] id="ceb469e8"
 # ## How this course works
@@ -65,7 +65,8 @@ print("The rival's misses:", rival_miss.tolist(), "average", rival_miss.mean())
 # The repair is to drop each miss's sign before averaging. That is the **mean absolute error**, or
 # **MAE**: the average size of a miss, in minutes.
 #
-# **Exercise.** Work out the shop's MAE from the table. A number or a sum in Python will both do.
+# **Exercise.** Work out the shop's MAE from the table. Give a number, or let Python do the
+# arithmetic.
 
 # %% exercise="mae_by_hand"
 
@@ -89,7 +90,7 @@ print("The rival's misses:", rival_miss.tolist(), "average", rival_miss.mean())
 # %% exercise="rmse"
 
 # %% [markdown] id="cb1c614b"
-# ## Why the RMSE is larger
+# ## Why the RMSE is larger here
 #
 # From now on you can let scikit-learn do the arithmetic. Its metrics take the real values first.
 
@@ -196,6 +197,9 @@ assert missed > caught
 # {{ false_alarms }} **false alarms** on healthy ones. The accuracy is high because most leaves are
 # healthy: with the lens cap on, flagging nothing, the camera would score {{ 1 - sick.mean():.1% }}.
 #
+# Other books call these **false negatives** and **false positives**, and the table a **confusion
+# matrix**.
+#
 # Two metrics keep the two mistakes apart. Both start from the **caught** leaves, sick and flagged.
 #
 # | Metric | Question | Computed as | Lowered by |
@@ -237,7 +241,8 @@ for threshold in [0.5, 0.2]:
     print(f"Threshold {threshold}: {flags.sum()} flagged, recall {recall_score(sick, flags):.2f}")
 
 # %% [markdown] id="cfc11873"
-# In the lab, each dot is one leaf. A false alarm costs 1, and you set the cost of a missed leaf.
+# In the lab, each dot is one leaf. A false alarm costs 1, and you set the cost of a missed leaf. The
+# curve shows each threshold's total cost as a multiple of the lowest.
 #
 # **Predict first.** If a missed leaf costs 10, is the cheapest threshold above or below 0.5? Where
 # does it go if both mistakes cost the same?
@@ -249,22 +254,24 @@ labs.threshold_and_costs(sick, probability)
 costs = _.data
 cheapest = costs.idxmin()
 assert cheapest[50] < cheapest[10] < 0.25 < cheapest[1]
+assert costs.loc[0.5, 1] < 1.03 * costs[1].min()
 accuracy_at_cheapest = np.mean((probability >= cheapest[10]) == sick)
 assert accuracy_at_cheapest < 1 - sick.mean()
 
 # %% [markdown] id="c1b59906"
 # **What to notice.**
 #
-# - When a miss costs 10, the default threshold costs {{ costs.loc[0.5, 10]:, }} and the cheapest,
+# - When a missed leaf costs 10, the default threshold costs {{ costs.loc[0.5, 10]:, }} and the cheapest,
 #   {{ cheapest[10]:.2f }}, costs {{ costs[10].min():, }}. The model is the same.
-# - The dearer a miss, the lower the cheapest threshold. With equal costs it is
-#   {{ cheapest[1]:.2f }}, and the curve is nearly flat around the default.
+# - The dearer a missed leaf, the lower the cheapest threshold. With equal costs the default is as
+#   good as any: it costs {{ costs.loc[0.5, 1] }}, and the lowest, {{ costs[1].min() }} at
+#   {{ cheapest[1]:.2f }}, is ahead only by the luck of these leaves.
 # - At the threshold {{ cheapest[10]:.2f }} the accuracy is {{ accuracy_at_cheapest:.1% }}, below
 #   that of the camera with its lens cap on. Accuracy would have told you to throw away the setting
 #   that serves the gardener best.
 #
-# **Exercise.** Do what the lab does: try each threshold, and return the cheapest. The check's
-# inputs have no ties.
+# **Exercise.** Do what the lab does: try each threshold, and return the cheapest. In the check, no
+# two thresholds cost the same.
 
 # %% exercise="cheapest_threshold"
 
@@ -281,7 +288,8 @@ assert accuracy_at_cheapest < 1 - sick.mean()
 # %% id="cf3bbd5b"
 from sklearn.metrics import roc_auc_score
 
-pairs = probability[sick == 1, None] - probability[sick == 0]
+# A table of differences: a row for each sick leaf, and a column for each healthy one.
+pairs = np.subtract.outer(probability[sick == 1], probability[sick == 0])
 print(f"Pairs in the right order: {np.mean(pairs > 0) + np.mean(pairs == 0) / 2:.3f}")
 print(f"ROC-AUC:                  {roc_auc_score(sick, probability):.3f}")
 

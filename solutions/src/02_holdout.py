@@ -63,7 +63,8 @@ assert earlier_mae > 2 * own_mae
 #
 # With synthetic orders you can find out, because you can make as many as you like. The next cells
 # fit {{ len(candidates) }} trees, and score each on {{ scores.shape[1] }} different hundreds. On
-# each hundred they pick the best tree, as your colleague did.
+# each hundred they pick the best tree, as your colleague did. The trees differ in how many questions
+# they may ask in a row, and in how many training orders each forecast must rest on.
 
 # %% id="cbf55c30"
 candidates = [
@@ -72,13 +73,14 @@ candidates = [
     for leaf in [1, 2, 3, 5, 8, 12]
 ]
 many = print_orders(seed=0, size=200 * 100)
+# Each tree's miss on each order; then cut the orders into hundreds, and average within each.
 misses = np.array([abs(t.predict(many[FEATURES]) - many["minutes"]) for t in candidates])
-scores = misses.reshape(len(candidates), 200, 100).mean(axis=2)  # one row for each tree
+scores = misses.reshape(len(candidates), 200, 100).mean(axis=2)  # trees × hundreds
 
 # %% id="c325882f"
 chosen = scores.argmin(axis=0)  # the best tree on each hundred
-on_its_hundred = scores.min(axis=0)
-on_all_orders = scores.mean(axis=1)[chosen]
+on_its_hundred = scores.min(axis=0)  # its MAE there
+on_all_orders = scores.mean(axis=1)[chosen]  # its MAE over every hundred
 
 print(f"The chosen tree, on the hundred that chose it: {on_its_hundred.mean():.2f} minutes")
 print(f"The same tree, on all the orders:              {on_all_orders.mean():.2f} minutes")
@@ -122,7 +124,8 @@ for fit_rows, check_rows in folds.split(X):
 # %% [markdown] id="cd3ea95a"
 # **Exercise.** Write the loop. In each fold, fit the model on the training rows and take its MAE on
 # the validation rows. Return the mean of those MAEs. The check looks at which rows you fit and
-# score, as well as at your result.
+# score, as well as at your result. Letting the scored rows help to build the model is called a
+# **leak**.
 
 # %% exercise="cv_mae"
 
@@ -192,6 +195,7 @@ labs.shuffles(trees, X, y)
 winners = _.data.idxmin(axis=1)
 wins = winners.loc[3].value_counts()
 gaps = (_.data["unrestricted"] - _.data["5 a leaf"]).loc[3]
+usual_score = _.data["unrestricted"].loc[3].mean()
 assert winners.loc[3, 42] == "unrestricted"
 assert wins.idxmax() == "5 a leaf"
 assert (_.data.idxmax(axis=1) == "depth 2").all()
@@ -204,7 +208,8 @@ assert (_.data.idxmax(axis=1) == "depth 2").all()
 # - On these orders that is enough to change the winner. The unrestricted tree wins
 #   {{ wins["unrestricted"] }} of the {{ wins.sum() }} shuffles, and 5 a leaf wins
 #   {{ wins["5 a leaf"] }}. Our shuffle, seed 42, was an unusual one.
-# - Depth 2 is last every time. Cross-validation settles large gaps. It cannot settle tiny ones.
+# - Depth 2 is last every time. One shuffle settles a large gap. It can hide or reverse a
+#   smaller one.
 # - With more folds, each is checked on fewer orders, so the single dots scatter more widely.
 #
 # It would have been wiser to average several shuffles, and you may plan that next time. What you must
@@ -216,13 +221,14 @@ assert (_.data.idxmax(axis=1) == "depth 2").all()
 # the winning setting on all of them, and forecast the final hundred.
 
 # %% id="c98d9ea7"
-final = pd.read_csv(DATA / "print_orders/final.csv")
-answers = pd.read_csv(DATA / "print_orders/final_answers.csv")
+final = pd.read_csv(DATA / "print_orders/final.csv").drop(columns="minutes")  # it is all "?"
+answers = pd.read_csv(DATA / "print_orders/final_answers.csv").sort_values("minutes")
 final.head(3)
 
 # %% [markdown] id="cf8e2fef"
-# The real times are in `answers`, with the columns `order_id` and `minutes`. Do not rely on two files
-# being in the same order: join them by id. In pandas that is
+# The real times are in `answers`, with the columns `order_id` and `minutes`. We sorted it by minutes, as
+# a colleague might have. Never rely on two tables being in the same order: join them by id.
+# In pandas that is
 # `left.merge(right, on="order_id", validate="one_to_one")`, where `validate` stops with an error if
 # an id appears twice. A missing id is dropped without a word, so count the rows afterwards.
 #
@@ -250,11 +256,13 @@ print(f"Always the average:    {(answers['minutes'] - y.mean()).abs().mean():.2f
 
 # %% tags=["facts"] id="c4b1644b"
 assert reported.mean() > table["mean"]["unrestricted"]
+assert usual_score > table["mean"]["unrestricted"]
 
 # %% [markdown] id="c6d67d15"
 # That is your answer for the owner: **{{ reported.mean():.2f }} minutes**. It is worse than the
 # {{ table["mean"]["unrestricted"]:.2f }} from the folds, and it is the one to report, because these
-# orders had no say in the choice.
+# orders had no say in the choice. Our shuffle happened to suit this tree: over all the lab's shuffles
+# it averages {{ usual_score:.2f }}. And any hundred orders bring some luck of their own.
 #
 # ## Changing the rule afterwards
 #
@@ -277,8 +285,8 @@ print(f"On the final hundred: {second_look.mean():.2f} minutes")
 assert gap <= 0.05 and second_look.mean() < reported.mean()
 
 # %% [markdown] id="cf19a75d"
-# The new rule is sensible, and its tree scores {{ second_look.mean():.2f }}. It may really be the
-# better tree. Yet that number is no longer an independent estimate. You changed the rule because
+# The new rule is sensible, and its tree scores {{ second_look.mean():.2f }}. The shuffles suggest
+# that it really is the better tree. Yet that number is no longer an independent estimate. You changed the rule because
 # you had seen the final score, and had the second tree done worse, you would have gone back to the
 # first. The final hundred has begun to choose, just like your colleague's hundred.
 #
@@ -287,8 +295,7 @@ assert gap <= 0.05 and second_look.mean() < reported.mean()
 #
 # ## Preprocessing belongs inside the fold
 #
-# A **leak** is any way in which the rows that are scored help to build the model. Fitting on them is
-# the obvious one. A quieter one is preprocessing.
+# Fitting on the rows that are scored is the obvious leak. A quieter one is preprocessing.
 #
 # A nearest-neighbours model compares distances, so its features are usually standardised first:
 # `StandardScaler` subtracts each column's mean and divides by its standard deviation. Those numbers
@@ -338,11 +345,12 @@ labs.hundreds(by_hundred, reported.mean())
 # The middle 95% of the scores run from {{ np.quantile(by_hundred, 0.025):.1f }} to
 # {{ np.quantile(by_hundred, 0.975):.1f }} minutes, though the tree never changed. With real data you
 # have only one test set, but you can estimate the spread from it. Draw a hundred of its misses at
-# random, with repeats allowed, average them, and do that many times. This is the **bootstrap**.
+# random, with repeats allowed, average them, and do that many times. The middle 95% of those
+# averages is your range. This is the **bootstrap**.
 
 # %% id="c627fc43"
 redrawn = np.random.default_rng(0).choice(reported, size=(10_000, len(reported))).mean(axis=1)
-low, high = np.quantile(redrawn, [(1 - 0.95) / 2, (1 + 0.95) / 2])
+low, high = np.quantile(redrawn, [0.025, 0.975])  # the middle 0.95
 print(f"MAE {reported.mean():.2f} minutes, plausibly between {low:.1f} and {high:.1f}")
 
 # %% [markdown] id="c77f0460"

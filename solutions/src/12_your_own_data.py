@@ -11,7 +11,7 @@
 # - make a claim about a model's error that holds on fresh rows;
 # - run the same recipe on a file of your own with `fairfold.compare`, and read its report.
 #
-# Allow about 75 minutes.
+# Allow about 75 minutes, and more if you bring a table of your own.
 
 # %% id="setup"
 import numpy as np
@@ -51,7 +51,7 @@ table.head(6)
 # | `house` | Our customer number. |
 # | `floor_area`, `residents`, `heating` | From the sign-up form. The area is in square metres. |
 # | `insulation` | From the form too: 1 is poor and 5 is good. Some customers leave it empty. |
-# | `outdoor_temp` | The month's mean, in °C. For a quote we put in the usual value for the month. |
+# | `outdoor_temp` | The month's mean, in °C. A quote answers: how much will I use in a month this cold? |
 # | `bill` | What we charged for the month. |
 # | `kwh` | The month's use. This is what we want to know. |
 #
@@ -83,7 +83,7 @@ hurried = mean_absolute_error(y_test, forest.fit(X_train, y_train).predict(X_tes
 print(f"Claimed MAE: {hurried:.0f} kWh, where an average month uses {table['kwh'].mean():.0f}")
 
 # %% [markdown] id="c8bdc46d"
-# That would be a very good forecast, made without knowing anything about the family's habits. When
+# That would be a very good forecast, though nothing in the table says how a family lives. When
 # a score surprises you, ask what each column knows, and when.
 #
 # **Exercise.** Set `usable_columns` to a list or set with the names of the columns that the model
@@ -109,13 +109,13 @@ assert hurried < second_try / 4 and second_try < 0.85 * in_use
 
 # %% [markdown] id="ccbd052f"
 # Still too good. Each house has four rows, so nearly every test row had other months of its own house
-# in training. The forest recognises a house by its floor area, and remembers its habits. These are
-# the leaves of lesson 10 again.
+# in training. The forest recognises a house by its floor area, and remembers its habits. It is
+# the leak of lesson 10, where one leaf's photos sat on both sides of the split.
 #
 # ## What makes a claim honest?
 #
 # No test gives the exact error. An honest claim is a score with a range that usually holds the true
-# error. The lab fits the forest once and then tests it many times, each time on another draw of
+# error. The lab fits the forest once, on the whole table, and then tests it many times, each time on another draw of
 # houses, with a 95% range. You choose whether the test months come from new houses or from houses
 # that the forest knows.
 #
@@ -175,8 +175,8 @@ pd.concat([scores, scores.mean().to_frame("mean").T]).round(1)
 
 # %% [markdown] id="c0911796"
 # The lowest mean need not be your choice. A common rule takes **the simplest model within one
-# standard error of the best**. For each model, subtract the best model's MAE from its own, fold by
-# fold. With $k$ folds, and $s$ the standard deviation of those gaps, lesson 6 gave the corrected
+# standard error of the best**. The best is the model with the lowest mean. For each model, subtract
+# that one's MAE from its own, fold by fold. With $k$ folds, and $s$ the standard deviation of those gaps, lesson 6 gave the corrected
 # standard error of their mean:
 #
 # $$s \times \sqrt{\frac{1}{k} + \frac{1}{k-1}}$$
@@ -189,21 +189,34 @@ pd.concat([scores, scores.mean().to_frame("mean").T]).round(1)
 # %% exercise="simplest_good_enough"
 
 # %% [markdown] id="cd303889"
-# The last step is to refit the chosen model on the training houses and open the test, once. That step
-# is yours.
-#
+# Here the rule picks the forest. Refit it on the training houses, and open the test, once. For the
+# range, use the bootstrap of lesson 2, but redraw whole houses: one house's months share its habits,
+# and counting them as separate evidence would make the range too narrow.
+
+# %% id="c1c67e69"
+forecast = forest.fit(X.iloc[train], y.iloc[train]).predict(X.iloc[test])
+by_house = (y.iloc[test] - forecast).abs().groupby(houses.iloc[test]).mean()
+
+redrawn = np.random.default_rng(0).choice(by_house, size=(10_000, len(by_house))).mean(axis=1)
+low, high = np.quantile(redrawn, [0.025, 0.975])
+print(f"MAE {by_house.mean():.0f} kWh, plausibly between {low:.0f} and {high:.0f}")
+
+# %% tags=["facts"] id="c79b022c"
+assert simplest_good_enough(scores) == "forest"
+
+# %% [markdown] id="c7ee5794"
 # ## Your claim
 #
 # **Exercise.** Write the whole recipe as one function. The check gives it towns that you have not
-# seen, each twice the size of this one in houses, and plays the supplier. You pass if:
+# seen, each with twice as many houses as this one, and plays the supplier. You pass if:
 #
 # - your claim comes from houses that neither fitted nor chose your model;
 # - the model is clearly better than one guess for everybody;
 # - on new houses, its MAE is near your claim: within about a quarter of it.
 #
 # Any scikit-learn models will do, and you may use `prepared` and your earlier answers. You gain
-# nothing by a lower MAE. Keep at least a fifth of the houses for the test, and keep the function
-# quick: a few seconds. If you hand this in, it is graded on towns generated for you alone.
+# nothing by a lower MAE. A claim that rests on under a fifth of the houses may miss by bad luck.
+# Keep the function quick: a few seconds. If you hand this in, it is graded on towns generated for you alone.
 
 # %% exercise="honest_report"
 
@@ -238,7 +251,7 @@ result
 # %% [markdown] id="cbbcbead"
 # Read the report in this order:
 #
-# 1. **The warnings.** If one is right, nothing else in the report counts.
+# 1. **The warnings**, if there are any. If one is right, nothing else in the report counts.
 # 2. **The verdict.** Is any model proven better than the baseline?
 # 3. **The test score and its range.** This is the one number to pass on.
 # 4. **The table of models.** It shows why this model was chosen, and what the others would cost. Its
@@ -255,8 +268,8 @@ print(f"Claimed: {claim.model:.0f} kWh, between {claim.low:.0f} and {claim.high:
 print(f"On new customers: {real:.0f} kWh")
 
 # %% [markdown] id="ccc229e2"
-# For about one town in twenty, the error on new customers will fall outside the range. That is what
-# a 95% range promises.
+# For some towns, the error on new customers will fall outside the range. A 95% range aims to miss
+# only one time in twenty.
 #
 # ## A table of your own
 #
@@ -280,12 +293,12 @@ mine = fairfold.compare(
 print(mine)
 
 # %% tags=["facts"] id="c3fe2b96"
-assert mine.verdict == "no_signal"
+assert mine.verdict == "no_signal" and mine.holdout.model > mine.holdout.baseline
 
 # %% [markdown] id="cf699ff1"
-# On the firms the answer is a shrug: a handful of firms, of very different sizes, cannot show that
-# any model works on a new one. A shuffled split would have hidden that. "Too little data to say" is
-# a result, and worth reporting.
+# On the firms, no model is proven better than the baseline, and on the test firms the best guess did
+# worse than it. A handful of firms of very different sizes cannot show that a model works on a new
+# one. "Too little data to say" is a result, and worth reporting.
 #
 # `mine.save_report("report.html")` writes the full report as a file that you can send. Outside a
 # notebook, the command `fairfold compare my_table.csv --target price` does the same job.

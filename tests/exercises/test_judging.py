@@ -17,6 +17,7 @@ from fairfold_grader.exercises.probe import observe
 from fairfold_grader.exercises.showing import verdict_bundle
 from fairfold_grader.lessons import l01_metrics as metrics
 from fairfold_grader.lessons import l02_holdout as holdout
+from fairfold_grader.lessons.quiz_01_metrics import SAME_MAE
 
 
 class EqualsAll(float):
@@ -89,12 +90,12 @@ def test_another_meaning_does_not(answer, expected):
 
 @pytest.mark.parametrize("letter", ["C", "c", " c ", "(C)", "c.", ["C"]])
 def test_a_letter_may_be_typed_many_ways(letter):
-    assert judged(metrics.SAME_MAE, letter).state == "right"
+    assert judged(SAME_MAE, letter).state == "right"
 
 
 @pytest.mark.parametrize("letters", ["ABCD", ["A", "C"], "", 3, EqualsAll()])
 def test_hedging_is_not_a_letter(letters):
-    assert "one letter" in judged(metrics.SAME_MAE, letters).finding
+    assert "one letter" in judged(SAME_MAE, letters).finding
 
 
 @pytest.mark.parametrize(
@@ -155,7 +156,7 @@ anything = st.recursive(
     ),
     max_leaves=8,
 )
-TRIALS = [e.trial(1) for e in (metrics.MAE, holdout.MEAN_MAES, holdout.WINNER, metrics.SAME_MAE)]
+TRIALS = [e.trial(1) for e in (metrics.MAE, holdout.MEAN_MAES, holdout.WINNER, SAME_MAE)]
 
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
@@ -177,3 +178,12 @@ def test_under_nbgrader_anything_but_right_raises(monkeypatch, capsys):
         assert "[" not in str(failure.value)
     lesson.check("rmse", metrics.rmse)
     assert "Right." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("factor", "finding"), [(-1, "sign is the opposite"), (100, "too large"), (0.01, "too small")]
+)
+def test_a_slip_of_sign_or_scale_is_named(factor, finding):
+    scaled = {name: factor * mae for name, mae in holdout.MEAN_MAES.expected.items()}
+    assert finding in judged(holdout.MEAN_MAES, pd.Series(scaled)).finding
+    assert finding in judged(metrics.RMSE, lambda a, b: factor * metrics.rmse(a, b)).finding

@@ -7,7 +7,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.feature_selection import SelectKBest, f_regression
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import GridSearchCV, cross_val_score, cross_validate
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -62,6 +62,19 @@ def test_honest_work_is_not_accused(work):
 def test_preparing_before_the_split_is_named(step, role):
     outcome = steps_of(lambda: cross_val_score(Ridge(), step.fit_transform(X, Y), Y))
     assert f"the {role} saw the validation rows" in prepares_inside_folds(CASE, outcome)
+
+
+@pytest.mark.parametrize("scale_validation_rows", [True, False])
+def test_another_folds_scaler_is_no_leak(scale_validation_rows):
+    def work():
+        parts = []
+        for train, check in KFold(3).split(X):
+            scaler = StandardScaler().fit(X.iloc[train])
+            rows = scaler.transform(X.iloc[check]) if scale_validation_rows else X.iloc[check]
+            parts.append((scaler.transform(X.iloc[train]), Y[train], rows))
+        return [Ridge().fit(train, answers).predict(rows) for train, answers, rows in parts]
+
+    assert prepares_inside_folds(CASE, steps_of(work)) is None
 
 
 def test_scoring_the_training_rows_is_named():

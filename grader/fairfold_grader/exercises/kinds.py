@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fairfold_grader.exercises.cases import Case, Mistake, Rule
-from fairfold_grader.exercises.matching import matches, misshapen
+from fairfold_grader.exercises.matching import matches, misshapen, wrong_scale
 from fairfold_grader.exercises.outcome import Outcome
 from fairfold_grader.exercises.probe import Call, Probe
 from fairfold_grader.exercises.quoting import quote
@@ -111,7 +111,8 @@ class NumberExercise:
             return "That is two numbers. Python writes decimals with a point, not a comma."
         if isinstance(value, float) and matches(value, self.expected, 10 * self.tolerance):
             return "That is near, but not near enough. If you rounded, keep more decimals."
-        return misshapen(value, self.expected) or WRONG_VALUE
+        slip = wrong_scale(value, self.expected, self.tolerance)
+        return misshapen(value, self.expected) or slip or WRONG_VALUE
 
 
 @dataclass(frozen=True)

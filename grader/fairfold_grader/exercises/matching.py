@@ -36,7 +36,7 @@ def matches(answer: Any, expected: Any, tolerance: float) -> bool:
 def misshapen(answer: Any, expected: Any) -> str:
     """Say how the answer's form differs from the one asked for, without giving any value away."""
     if answer is None:
-        return "It gave None. A function hands back its result with `return`."
+        return "It gave None. Does every way through the function end in a `return`?"
     if isinstance(expected, int | float | str):
         answer = _single(answer)
     if isinstance(expected, dict | Labelled) and isinstance(answer, dict | Labelled):
@@ -51,8 +51,34 @@ def misshapen(answer: Any, expected: Any) -> str:
     if isinstance(expected, list) and len(answer) != len(expected):
         return f"It holds too {'many' if len(answer) > len(expected) else 'few'} values."
     if isinstance(answer, float) and math.isnan(answer):
-        return "It gave NaN, which is what dividing zero by zero or averaging nothing gives."
+        return "It gave NaN, which comes from 0 ÷ 0, the mean of nothing or the root of a negative."
     return ""
+
+
+def wrong_scale(answer: Any, expected: Any, tolerance: float) -> str:
+    """Name the slips that any numeric answer can make."""
+    slips = {
+        -1: "The size is right, and the sign is the opposite.",
+        100: "That is a hundred times too large. Is it a percentage, where a share is asked for?",
+        0.01: "That is a hundred times too small. Is it a share, where a percentage is asked for?",
+    }
+    for factor, finding in slips.items():
+        if matches(_times(answer, 1 / factor), expected, tolerance):
+            return finding
+    return ""
+
+
+def _times(value: Any, factor: float) -> Any:
+    match value:
+        case int() | float() if abs(value) < 1e300:
+            return value * factor
+        case dict():
+            return {key: _times(item, factor) for key, item in value.items()}
+        case Labelled():
+            return _times(value.as_dict(), factor)
+        case list():
+            return [_times(item, factor) for item in value]
+    return value
 
 
 def _form(value: Any) -> str:

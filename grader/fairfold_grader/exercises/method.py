@@ -31,19 +31,17 @@ def scores_unseen_rows(case: Case, outcome: Outcome) -> str | None:
 
 def prepares_inside_folds(case: Case, outcome: Outcome) -> str | None:
     """No scaler, imputer or selector may have been fitted on the rows that are then scored."""
-    fitted: dict[int, frozenset[int]] = {}
-    # For each role and row: the rows that its latest transformer had been fitted on.
-    prepared: dict[str, dict[int, frozenset[int]]] = {}
-    for step in outcome.steps:
-        seen = fitted.get(step.estimator, frozenset())
-        if step.action == "fit":
-            fitted[step.estimator] = step.rows
-        elif step.action == "transform":
-            prepared.setdefault(step.role, {}).update(dict.fromkeys(step.rows, seen))
-        elif seen and not step.rows & seen:
-            for role, rows in prepared.items():
-                if any(row in rows.get(row, ()) for row in step.rows):
-                    return f"Leak: the {role} saw the validation rows when it was fitted."
+    prepared = list(uses(outcome.steps, "transform"))
+    for scored, trained_on in uses(outcome.steps, "predict"):
+        if not trained_on or scored.rows & trained_on:
+            continue
+        used = [(step.role, seen) for step, seen in prepared if step.rows & scored.rows]
+        honest = {role for role, seen in used if seen == trained_on}
+        for role, seen in used:
+            # A transformer of another fold saw these rows too, and does no harm here.
+            in_this_fold = seen >= trained_on or seen <= scored.rows
+            if role not in honest and in_this_fold and seen & scored.rows:
+                return f"Leak: the {role} saw the validation rows when it was fitted."
     return None
 
 

@@ -20,6 +20,9 @@ def with_code_spans(text: str) -> Markup:
 def verdict_bundle(verdict: Verdict, hints: Sequence[str] = ()) -> dict[str, str]:
     """Return the verdict as a MIME bundle, with the hints folded away until asked for."""
     lines = [line for line in (verdict.evidence, verdict.finding, verdict.diagnosis) if line]
+    if verdict.evidence:
+        # The evidence quotes the error in full.
+        lines = [line for line in lines if not line.startswith("It raised")]
     if verdict.state == "not_tried" and not lines:
         lines = [NOT_TRIED]
     offered = () if verdict.state == "right" else hints

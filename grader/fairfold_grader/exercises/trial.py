@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fairfold_grader.exercises.cases import Case, Mistake, Rule
-from fairfold_grader.exercises.matching import matches, misshapen
+from fairfold_grader.exercises.matching import matches, misshapen, wrong_scale
 from fairfold_grader.exercises.outcome import UNREADABLE, Outcome, read_outcome
 from fairfold_grader.exercises.probe import Call, Probe, observe_call
 from fairfold_grader.exercises.quoting import quote, quote_call
@@ -64,8 +64,8 @@ class FunctionJudge:
         for case, outcome in zip(self.cases, outcomes, strict=True):
             if finding := self._fault(case, outcome):
                 diagnosis = next((m.diagnosis for m in self.mistakes if self._is(m, outcomes)), "")
-                if diagnosis and finding == WRONG_VALUE:
-                    finding = ""
+                if finding == WRONG_VALUE:
+                    finding = "" if diagnosis else self._slip(case, outcome) or finding
                 return Verdict("not_yet", self._evidence(case, outcome), finding, diagnosis)
         return Verdict("right")
 
@@ -84,6 +84,10 @@ class FunctionJudge:
         if matches(outcome.value, expected, self.tolerance):
             return ""
         return misshapen(outcome.value, expected) or WRONG_VALUE
+
+    def _slip(self, case: Case, outcome: Outcome) -> str:
+        expected = self.reference and self._outcome(self.reference, case).value
+        return wrong_scale(outcome.value, expected, self.tolerance)
 
     def _outcome(self, function: Callable[..., Any], case: Case) -> Outcome:
         key = id(function), id(case)
@@ -125,6 +129,8 @@ class FunctionJudge:
 def _raised(outcome: Outcome) -> str:
     if "ellipsis" in outcome.message:
         return "It uses an answer that is still `...`. Finish that one first."
+    if "unsupported operand" in outcome.message and "'list'" in outcome.message:
+        return "It does arithmetic on a plain list, which only works on a NumPy array."
     # A made-up class name could carry the grading inputs out to the feedback page.
     known = getattr(builtins, outcome.error, None)
     is_builtin = isinstance(known, type) and issubclass(known, BaseException)

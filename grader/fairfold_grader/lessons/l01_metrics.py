@@ -140,6 +140,10 @@ def square_of_mean_miss(real: ArrayLike, predicted: ArrayLike) -> float:
     return np.sqrt(np.mean(np.subtract(predicted, real)) ** 2)
 
 
+def caret_as_power(real: ArrayLike, predicted: ArrayLike) -> float:
+    return np.sqrt(np.mean(np.subtract(predicted, real) ^ 2))
+
+
 RMSE = FunctionExercise(
     reference=rmse,
     points=2,
@@ -151,13 +155,14 @@ RMSE = FunctionExercise(
         Mistake(root_of_each_square, "That is the MAE: the root came before the average."),
         Mistake(root_of_total, "The squares were added up. Average them instead."),
         Mistake(square_of_mean_miss, "The average came before the squaring, so misses cancelled."),
+        Mistake(caret_as_power, "In Python `^` is not a power. Write `** 2`."),
         LISTS,
     ],
 )
 
 
 def waiting_cost(real: ArrayLike, predicted: ArrayLike, late: float, early: float) -> float:
-    """Return the cost of an average order.
+    """Return the cost of an average order. `real` and `predicted` are lists of minutes.
 
     Each minute that an order takes beyond its forecast costs `late`.
     Each minute that it is ready before its forecast costs `early`.
@@ -209,12 +214,12 @@ WAITING_COST = FunctionExercise(
 )
 
 
-def precision_and_recall(sick: ArrayLike, flagged: ArrayLike) -> tuple[float, float]:
+def precision_and_recall(sick: np.ndarray, flagged: np.ndarray) -> tuple[float, float]:
     """Return the precision and the recall, in that order, each between 0 and 1.
 
-    Both lists hold 1 for yes and 0 for no, and at least one 1.
+    Both are NumPy arrays that hold 1 for yes and 0 for no, and at least one 1.
     """
-    caught = np.sum(np.array(sick) * np.array(flagged))
+    caught = np.sum((sick == 1) & (flagged == 1))
     return caught / np.sum(flagged), caught / np.sum(sick)
 
 
@@ -238,16 +243,16 @@ def flagged_leaves(rng: np.random.Generator) -> Iterator[Case]:
         # Four different counts, so that no two of them can stand in for each other.
         counts = rng.choice(np.arange(1, most + 1), 4, replace=False)
         leaves = rng.permutation(np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], counts, axis=0))
-        yield Case(*leaves.T.tolist())
+        yield Case(*leaves.T)
 
 
 PRECISION_AND_RECALL = FunctionExercise(
     reference=precision_and_recall,
     points=2,
-    examples=[Case([1, 1, 1, 0, 0, 0], [1, 0, 0, 1, 0, 0])],
+    examples=[Case(np.array([1, 1, 1, 0, 0, 0]), np.array([1, 0, 0, 1, 0, 0]))],
     cases=flagged_leaves,
     hints=[
-        "Count the caught leaves first: those with a 1 in both lists.",
+        "Count the caught leaves first: those with a 1 in both arrays.",
         "Divide that count by the flagged leaves, and then by the sick ones: `return a, b`.",
     ],
     mistakes=[
@@ -306,6 +311,12 @@ def place_of_cheapest(
     return int(total_costs(sick, probability, thresholds, miss_cost).argmin())
 
 
+def strictly_above(
+    sick: np.ndarray, probability: np.ndarray, thresholds: Sequence[float], miss_cost: float
+) -> float:
+    return thresholds[total_costs(sick, probability - 1e-9, thresholds, miss_cost).argmin()]
+
+
 def screening_days(rng: np.random.Generator) -> Iterator[Case]:
     made = 0
     while made < 5:
@@ -321,6 +332,9 @@ def screening_days(rng: np.random.Generator) -> Iterator[Case]:
         if clear and len({cost.argmin() for cost in costs}) == len(costs):
             made += 1
             yield Case(sick, probability, thresholds, miss_cost)
+    # A sick leaf right on a threshold, which tells "at or above" from "above".
+    low, high = int(rng.integers(10, 30)) / 100, int(rng.integers(40, 60)) / 100
+    yield Case(np.array([0, 1, 1]), np.array([0.35, high, 0.9]), [low, high, 0.8], miss_cost)
 
 
 CHEAPEST_THRESHOLD = FunctionExercise(
@@ -333,10 +347,11 @@ CHEAPEST_THRESHOLD = FunctionExercise(
         "Collect the costs in a list. `np.argmin(costs)` is the position of the smallest.",
     ],
     mistakes=[
-        Mistake(fewest_mistakes, "That one makes the fewest mistakes. Weigh misses by their cost."),
+        Mistake(fewest_mistakes, "That makes the fewest mistakes. A missed leaf costs more."),
         Mistake(costly_alarms, "`miss_cost` went on the false alarms. It is for missed leaves."),
         Mistake(lowest_cost, "That is the lowest cost. Return the threshold that gives it."),
         Mistake(place_of_cheapest, "That is a position in `thresholds`. Return the value there."),
+        Mistake(strictly_above, "A leaf right on the threshold is flagged too: use `>=`."),
     ],
 )
 

@@ -34,8 +34,8 @@ def notebook_variables() -> dict[str, Any]:
             "5 a leaf": DecisionTreeRegressor(min_samples_leaf=5, random_state=0),
             "unrestricted": DecisionTreeRegressor(random_state=0),
         },
-        "final": pd.read_csv(DATA / "print_orders/final.csv"),
-        "answers": pd.read_csv(DATA / "print_orders/final_answers.csv"),
+        "final": pd.read_csv(DATA / "print_orders/final.csv").drop(columns="minutes"),
+        "answers": pd.read_csv(DATA / "print_orders/final_answers.csv").sort_values("minutes"),
     }
 
 
@@ -134,7 +134,7 @@ def unshuffled_maes(trees: dict[str, Any], X: Table, y: Column) -> dict[str, flo
 MEAN_MAES = NumberExercise(
     reference=mean_maes,
     given=notebook_variables,
-    points=2,
+    points=1,
     hints=[
         "`for name, tree in trees.items():` goes through the four settings.",
         "Call your `cv_mae` with `X`, `y` and `folds`, and store the result under `name`.",
@@ -159,7 +159,9 @@ WINNER = NumberExercise(
         Mistake("depth 2", "That one has the highest MAE. An error is better when it is low."),
         Mistake("depth 4", "Two of the settings have a lower mean MAE than that one."),
         Mistake(
-            "5 a leaf", "It is close, and simpler. But the rule asks only for the lowest mean."
+            "5 a leaf",
+            "It is close, but its mean is not the lowest. Did you use `min(mean_maes)`? That "
+            "compares the names.",
         ),
     ],
 )
@@ -186,13 +188,19 @@ def not_refitted(
 
 
 def fitted_on_final(trees: dict[str, Any], final: Table, answers: Table) -> float:
-    return holdout_mae(trees, final[FEATURES], answers["minutes"], final, answers)
+    known = final[["order_id", *FEATURES]].merge(answers, on="order_id")
+    return holdout_mae(trees, known[FEATURES], known["minutes"], final, answers)
+
+
+def not_joined(trees: dict[str, Any], X: Table, y: Column, final: Table, answers: Table) -> float:
+    forecast = trees["unrestricted"].fit(X, y).predict(final[FEATURES])
+    return mean_absolute_error(answers["minutes"], forecast)
 
 
 HOLDOUT_MAE = NumberExercise(
     reference=holdout_mae,
     given=notebook_variables,
-    points=3,
+    points=2,
     hints=[
         "Fit the winning tree on `X` and `y`, then predict `final[FEATURES]`.",
         "Put the forecasts beside `final['order_id']` in a new table, and merge it with `answers`.",
@@ -201,6 +209,7 @@ HOLDOUT_MAE = NumberExercise(
     mistakes=[
         Mistake(other_tree, "That is the tree with 5 a leaf. The rule picked another."),
         Mistake(not_refitted, "The tree still holds the last fold's fit. Refit it on all orders."),
+        Mistake(not_joined, "The forecasts met other orders' answers. Join them by `order_id`."),
         Mistake(fitted_on_final, "Leak: the tree was fitted on the final hundred itself."),
         Mistake(
             lambda: MEAN_MAES.expected["unrestricted"], "That is the folds' score, which chose."
@@ -232,6 +241,15 @@ def tolerance_as_share(maes: dict[str, float], preferred: str, tolerance: float)
     return preferred if maes[preferred] <= maes[best] * (1 + tolerance) else best
 
 
+def first_name(maes: dict[str, float], preferred: str, tolerance: float) -> str:
+    return preferred if maes[preferred] - min(maes.values()) <= tolerance else min(maes)
+
+
+def strictly_within(maes: dict[str, float], preferred: str, tolerance: float) -> str:
+    best = min(maes, key=lambda name: maes[name])
+    return preferred if maes[preferred] - maes[best] < tolerance else best
+
+
 def close_contests(rng: np.random.Generator) -> Iterator[Case]:
     for gap_in_tolerances in rng.permutation([0.3, 0.5, 0.8, 1.3, 1.6, 8]):
         names = [f"depth {depth}" for depth in rng.choice(np.arange(2, 30), 3, replace=False)]
@@ -239,6 +257,10 @@ def close_contests(rng: np.random.Generator) -> Iterator[Case]:
         gaps = [0, gap_in_tolerances * tolerance, rng.uniform(0.3, 0.9)]
         maes = {names[i]: round(float(lowest + gaps[i]), 3) for i in rng.permutation(3)}
         yield Case(maes, names[1], tolerance)
+    # The best is not the first by name, and these gaps are exact in floating point.
+    first, second, third = sorted(names)
+    for gap in (0.25, 0.5):
+        yield Case({first: 4.0, second: 3.0, third: 3.0 + gap}, third, 0.25)
 
 
 CHOOSE_WITH_TOLERANCE = FunctionExercise(
@@ -253,12 +275,14 @@ CHOOSE_WITH_TOLERANCE = FunctionExercise(
         Mistake(ignores_tolerance, "That always picks the lowest, even when `preferred` is near."),
         Mistake(gap_backwards, "That always picks `preferred`. Is the gap subtracted backwards?"),
         Mistake(tolerance_as_share, "The tolerance is in minutes, not a share of the lowest MAE."),
+        Mistake(first_name, "`min(maes)` compares the names. Give it a `key` to compare the MAEs."),
+        Mistake(strictly_within, "A gap equal to the tolerance is still within it: use `<=`."),
     ],
 )
 
 
 def scaled_cv_mae(model: Any, X: Table, y: Column, folds: KFold) -> float:
-    """Like `cv_mae`, but standardise the features with a StandardScaler, without a leak."""
+    """Like `cv_mae`, but put a StandardScaler in front of the given model, without a leak."""
     pipeline = make_pipeline(StandardScaler(), model)
     return -cross_val_score(pipeline, X, y, cv=folds, scoring="neg_mean_absolute_error").mean()
 
@@ -273,6 +297,14 @@ def scales_each_part_alone(model: Any, X: Table, y: Column, folds: KFold) -> flo
         model.fit(StandardScaler().fit_transform(X.iloc[fit_rows]), y.iloc[fit_rows])
         forecast = model.predict(StandardScaler().fit_transform(X.iloc[check_rows]))
         maes.append(mean_absolute_error(y.iloc[check_rows], forecast))
+    return np.mean(maes)
+
+
+def scales_training_rows_only(model: Any, X: Table, y: Column, folds: KFold) -> float:
+    maes = []
+    for fit_rows, check_rows in folds.split(X):
+        model.fit(StandardScaler().fit_transform(X.iloc[fit_rows]), y.iloc[fit_rows])
+        maes.append(mean_absolute_error(y.iloc[check_rows], model.predict(X.iloc[check_rows])))
     return np.mean(maes)
 
 
@@ -301,6 +333,7 @@ SCALED_CV_MAE = FunctionExercise(
             "The validation rows got a scaler of their own. `transform` them with the one that "
             "was fitted on the training rows.",
         ),
+        Mistake(scales_training_rows_only, "The validation rows reached the model unscaled."),
         Mistake(never_scales, "That is the MAE without any scaling."),
     ],
 )

@@ -1,5 +1,6 @@
 """The exercises of 12_your_own_data."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -52,7 +53,7 @@ USABLE_COLUMNS = NumberExercise(
         Mistake(
             {*FEATURES} - {"insulation"}, "Keep `insulation`. Its gaps can be filled in a fold."
         ),
-        Mistake({*FEATURES} - {"outdoor_temp"}, "The customer asks about a month of a given cold."),
+        Mistake({*FEATURES} - {"outdoor_temp"}, "A quote is for a month of a given temperature."),
     ],
 )
 
@@ -84,6 +85,12 @@ def unpaired_error(scores: Table) -> str:
     return scores.columns[scores.mean() - scores.mean().min() <= errors][0]
 
 
+def strictly_below(scores: Table) -> str | None:
+    k = len(scores)
+    gaps = scores.sub(scores[scores.mean().idxmin()], axis=0)
+    return next(iter(scores.columns[gaps.mean() < gaps.std() * np.sqrt(1 / k + 1 / (k - 1))]), None)
+
+
 def fold_tables(rng: np.random.Generator) -> Iterator[Case]:
     # Each runner-up's gap in corrected standard errors, clear of 1 whichever `ddof` is used.
     for gaps in rng.permutation([(3, 0.8), (0.8, 0.4), (1.6, 1.4), (2.5, 0.3), (1.5, 2), (0.5, 3)]):
@@ -111,6 +118,7 @@ SIMPLEST_GOOD_ENOUGH = FunctionExercise(
         Mistake(always_the_best, "That is always the best model, even when a simpler one is near."),
         Mistake(uncorrected_error, "That is s ÷ √k. Folds share rows, so add 1/(k − 1) to 1/k."),
         Mistake(unpaired_error, "That is the spread of the scores. Take the spread of the gaps."),
+        Mistake(strictly_below, "The best model's gap and error are both 0, so compare with `<=`."),
     ],
 )
 
@@ -126,7 +134,7 @@ def prepared(model: Any) -> Any:
 def honest_report(X: Table, y: Column, houses: Column) -> tuple[Any, float]:
     """Return a fitted model, and the MAE that you claim it will have on new houses.
 
-    `X` has the five usable columns, `y` is the kWh, and `houses` says whose each row is.
+    `X` is a table of the usable columns, `y` is the kWh, and `houses` says whose each row is.
     The model must predict from a table like `X`.
     """
     train, test = next(GroupShuffleSplit(test_size=0.25, random_state=0).split(X, y, houses))
@@ -191,6 +199,15 @@ def measures_after_choosing(case: Case, outcome: Outcome) -> str | None:
     return None
 
 
+def claim_is_no_training_error(case: Case, outcome: Outcome) -> str | None:
+    misses = np.abs(case.args[1].to_numpy() - np.ravel(outcome.value["hindsight"]))
+    for step, fitted in uses(outcome.steps, "predict"):
+        error = misses[list(step.rows)].mean()
+        if step.rows & fitted and math.isclose(error, outcome.value["claim"], rel_tol=1e-9):
+            return "Leak: the claim is the model's MAE on rows that it had been fitted on."
+    return None
+
+
 def claim_agrees_with_fresh_houses(case: Case, outcome: Outcome) -> str | None:
     error = mean_absolute_error(case.truth, outcome.value["forecast"])
     if error > 0.8 * np.mean(np.abs(case.truth - np.median(case.truth))):
@@ -218,7 +235,7 @@ def new_towns(rng: np.random.Generator) -> Iterator[Case]:
             factor * table["kwh"],
             table["house"],
             watch=X,
-            then=partial(forecast_and_claim, fresh[FEATURES]),
+            then=partial(forecast_and_claim, fresh[FEATURES], X),
             truth=factor * fresh["kwh"].to_numpy(),
         )
 
@@ -232,6 +249,7 @@ HONEST_REPORT = FunctionExercise(
         scores_unseen_rows,
         keeps_houses_apart,
         measures_after_choosing,
+        claim_is_no_training_error,
         claim_agrees_with_fresh_houses,
     ],
     hints=[

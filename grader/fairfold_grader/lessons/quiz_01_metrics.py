@@ -16,7 +16,7 @@ SAME_MAE = ChoiceExercise(
             "The same MAE on the same orders means the same total.",
         ),
         Option(
-            "The first always misses by 4 minutes; the second mixes small and large misses.",
+            "The second's misses are more uneven in size.",
             "The RMSE equals the MAE only when every miss has the same size.",
             right=True,
         ),
@@ -33,7 +33,7 @@ RARE_DISEASE = ChoiceExercise(
     "camera that is 99% accurate there. What follows?",
     options=[
         Option(
-            "It might catch no sick leaf at all.",
+            "Nothing about how many sick leaves it catches.",
             "Calling every leaf healthy is 99% accurate there. Ask for the recall and precision.",
             right=True,
         ),
@@ -46,7 +46,7 @@ RARE_DISEASE = ChoiceExercise(
             "That would be its precision. Accuracy also counts the leaves that it lets through.",
         ),
         Option(
-            "It makes as many false alarms as misses.",
+            "Its false alarms and missed leaves are equal in number.",
             "Accuracy adds the two kinds of mistake together. It cannot tell you their mix.",
         ),
     ],
@@ -88,8 +88,9 @@ METRIC_AFTERWARDS = ChoiceExercise(
             "the MAE had favoured you?",
         ),
         Option(
-            "That it loses on the agreed metric, with the RMSE as a side note.",
-            "If big misses matter more than you thought, agree on that and test on new orders.",
+            "That it loses, because the MAE was agreed on.",
+            "Mention the RMSE beside it. If big misses matter more than you thought, agree on "
+            "that and test on new orders.",
             right=True,
         ),
         Option(

@@ -21,8 +21,8 @@ USED_HUNDRED = ChoiceExercise(
             "The choice may help, but the reported score already contains that gain, and luck too.",
         ),
         Option(
-            "A worse score every time, whichever new rows you draw.",
-            "Not every time. A new set of rows may happen to be an easy one.",
+            "The same score on average, as long as there are many settings.",
+            "More settings make it worse: each is another chance to be lucky.",
         ),
     ],
 )

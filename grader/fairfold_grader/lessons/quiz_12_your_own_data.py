@@ -55,7 +55,7 @@ TOO_GOOD = ChoiceExercise(
 EXISTING_CUSTOMERS = ChoiceExercise(
     name="existing_customers",
     question="**Question 3.** The supplier changes the job: now it wants next year's use for the "
-    "customers that it already has. Which rows should be the test?",
+    "customers that it already has, and adds each row's date. Which rows should be the test?",
     options=[
         Option(
             "Whole houses, as before.",

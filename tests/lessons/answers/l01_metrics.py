@@ -31,7 +31,7 @@ def precision_and_recall(sick, flagged):
 
 def cheapest_threshold(sick, probability, thresholds, miss_cost):
     def cost(threshold):
-        _, alarms, misses, _ = confusion_matrix(sick, probability > threshold).ravel()
+        _, alarms, misses, _ = confusion_matrix(sick, probability >= threshold).ravel()
         return alarms + misses * miss_cost
 
     return min(reversed(thresholds), key=cost)

@@ -1,4 +1,5 @@
 import pytest
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error
 from sklearn.model_selection import train_test_split
 
@@ -7,7 +8,7 @@ from benchmarks.lab_refits.l12_your_own_data import FOREST
 from fairfold.labs import own_data as labs
 from fairfold_generator.homes import FEATURES, homes
 from fairfold_grader.exercises.probe import observe
-from fairfold_grader.lessons.l12_your_own_data import HONEST_REPORT
+from fairfold_grader.lessons.l12_your_own_data import HONEST_REPORT, prepared
 from tests.lessons.answers.l12_your_own_data import honest_report
 from tests.lessons.findings.seeds import assert_findings_hold
 
@@ -60,6 +61,16 @@ def test_a_sound_method_with_a_false_claim_fails(change, finding):
         return model, change(claim)
 
     assert finding in verdict_on(answer).finding
+
+
+def test_the_training_error_is_no_claim_even_beside_a_test():
+    def answer(X, y, houses):
+        seen = houses < houses.iloc[900]
+        model = prepared(LinearRegression()).fit(X[seen], y[seen])
+        model.predict(X[~seen])
+        return model, mean_absolute_error(y[seen], model.predict(X[seen]))
+
+    assert "the claim is the model's MAE on rows" in verdict_on(answer).finding
 
 
 def test_compare_itself_passes_the_capstone():
