@@ -11,6 +11,7 @@ dependencies:
   - joblib
   - jupyterlab
   - jupytext
+  - markdown-it-py
   - matplotlib
   - nbclient
   - nbformat

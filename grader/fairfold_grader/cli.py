@@ -1,13 +1,18 @@
 """The `fairfold` command."""
 
 import importlib
-import pkgutil
 import sys
 
 import typer
 
 from fairfold.errors import InputError
-from fairfold_grader import commands
+
+COMMANDS = {
+    "For students": ["start", "progress"],
+    "For teachers": ["demo", "grade", "mark", "deadline", "export"],
+    "For your own data": ["compare"],
+    "For lesson authors": ["build"],
+}
 
 app = typer.Typer(
     help="A course on choosing a model and measuring it honestly, with its own autograder.",
@@ -15,9 +20,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in pkgutil.iter_modules(commands.__path__):
-    command = getattr(importlib.import_module(f"{commands.__name__}.{module.name}"), module.name)
-    app.command()(command)
+for audience, names in COMMANDS.items():
+    for name in names:
+        module = importlib.import_module(f"fairfold_grader.commands.{name}")
+        app.command(rich_help_panel=audience)(getattr(module, name))
 
 
 def main() -> None:

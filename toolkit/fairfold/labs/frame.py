@@ -33,6 +33,11 @@ READOUTS = Template(
 {%- endfor %}</div>""",
     autoescape=True,
 )
+# Lines buttons up with the sliders, which no option of the widget does.
+STYLE = """<style>
+.fairfold-lab .widget-toggle-buttons { display: flex; align-items: center }
+.fairfold-lab .widget-toggle-buttons > label { text-align: right; margin-right: 8px; flex: none }
+</style>"""
 # JupyterLab can run a control's callback in another thread, and matplotlib is not thread-safe.
 DRAWING = threading.RLock()
 
@@ -104,6 +109,7 @@ class Lab:
                 widgets.Box(list(self._inputs.values()), layout={"flex_flow": "row wrap"}),
                 self._readouts,
                 self._image,
+                widgets.HTML(STYLE, layout={"display": "none"}),
             ],
             layout={"max_width": f"{PIXELS_WIDE}px"},
         ).add_class("fairfold-lab")
