@@ -1,0 +1,113 @@
+"""The exercise of 08_baseline that weighs a model against a baseline, with its rule on method."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.dummy import DummyClassifier
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.naive_bayes import GaussianNB
+
+from fairfold.margins import corrected_margin
+from fairfold_grader.exercises.cases import Case, Mistake
+from fairfold_grader.exercises.kinds import FunctionExercise
+from fairfold_grader.exercises.method import scores_unseen_rows, uses
+from fairfold_grader.exercises.outcome import Outcome
+
+Gap = tuple[float, float]
+
+
+def baseline_shares_the_folds(case: Case, outcome: Outcome) -> str | None:
+    held_out = [step for step, fitted in uses(outcome.steps, "predict") if not step.rows & fitted]
+    of_baseline = {step.rows for step in held_out if "Dummy" in step.kind}
+    of_model = {step.rows for step in held_out if "Dummy" not in step.kind}
+    if of_baseline and of_model and of_baseline != of_model:
+        return "Not the same split: the model and the baseline were scored on different folds."
+    return None
+
+
+def gap_over_baseline(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    """Return the model's mean lead over the baseline, and the corrected margin of that lead.
+
+    Both are unfitted classifiers. `X` and `y` are NumPy arrays. `folds` is a splitter with a seed,
+    for `folds.n_splits` equal folds. `metric` is a name for the `scoring` of `cross_val_score`,
+    such as "f1". Keep the metric's own units, not percent.
+    """
+    ours = cross_val_score(model, X, y, cv=folds, scoring=metric)
+    theirs = cross_val_score(baseline, X, y, cv=folds, scoring=metric)
+    gap = corrected_margin(ours - theirs, test_ratio=1 / (folds.n_splits - 1))
+    return gap.delta, gap.margin
+
+
+def leads(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> np.ndarray:
+    ours, theirs = (cross_val_score(m, X, y, cv=folds, scoring=metric) for m in (model, baseline))
+    return ours - theirs
+
+
+def plain(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    gap = corrected_margin(leads(model, baseline, X, y, folds, metric), 0)
+    return gap.delta, gap.margin
+
+
+def share_of_all_rows(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    gap = corrected_margin(leads(model, baseline, X, y, folds, metric), 1 / folds.n_splits)
+    return gap.delta, gap.margin
+
+
+def always_five_folds(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    gap = corrected_margin(leads(model, baseline, X, y, folds, metric), 1 / 4)
+    return gap.delta, gap.margin
+
+
+def always_accuracy(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    gap = corrected_margin(
+        leads(model, baseline, X, y, folds, "accuracy"), 1 / (folds.n_splits - 1)
+    )
+    return gap.delta, gap.margin
+
+
+def other_folds(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    ours = cross_val_score(model, X, y, cv=folds, scoring=metric)
+    theirs = cross_val_score(baseline, X, y, cv=folds.n_splits, scoring=metric)
+    gap = corrected_margin(ours - theirs, 1 / (folds.n_splits - 1))
+    return gap.delta, gap.margin
+
+
+def fitted_first(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    ours, theirs, score = model.fit(X, y), baseline.fit(X, y), get_scorer(metric)
+    differences = [score(ours, X[t], y[t]) - score(theirs, X[t], y[t]) for _, t in folds.split(X)]
+    gap = corrected_margin(differences, 1 / (folds.n_splits - 1))
+    return gap.delta, gap.margin
+
+
+def contests(rng: np.random.Generator) -> Iterator[Case]:
+    flag_everything = DummyClassifier(strategy="constant", constant=1)
+    for baseline, metric, k in [(flag_everything, "f1", 3), (DummyClassifier(), "accuracy", 4)]:
+        X = rng.normal(size=(180, 2))
+        y = (X[:, 0] + rng.normal(0, 0.6, len(X)) > 0.6).astype(int)
+        folds = KFold(k, shuffle=True, random_state=int(rng.integers(1000)))
+        yield Case(GaussianNB(), baseline, X, y, folds, metric, watch=X)
+
+
+GAP_OVER_BASELINE = FunctionExercise(
+    reference=gap_over_baseline,
+    points=3,
+    cases=contests,
+    rules=[scores_unseen_rows, baseline_shares_the_folds],
+    hints=[
+        "Call `cross_val_score` twice, each time with `cv=folds` and `scoring=metric`. Subtract.",
+        "With k folds, one part is tested and k − 1 parts train. That gives `test_ratio`.",
+    ],
+    mistakes=[
+        Mistake(plain, "That is the plain margin. Folds share rows, so `test_ratio` is not 0."),
+        Mistake(
+            share_of_all_rows,
+            "`test_ratio` divides the test rows by the training rows, not by all the rows.",
+        ),
+        Mistake(always_five_folds, "1 / 4 is the ratio for five folds. Use `folds.n_splits`."),
+        Mistake(always_accuracy, "That is accuracy, whatever was asked. Pass `scoring=metric`."),
+        Mistake(other_folds, "Give the baseline `cv=folds` too, or the pairs do not match."),
+        Mistake(fitted_first, "Fit anew in each fold, on that fold's training rows alone."),
+    ],
+)

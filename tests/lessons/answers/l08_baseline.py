@@ -1,0 +1,31 @@
+"""Right answers written another way than the references."""
+
+import statistics
+
+import numpy as np
+from scipy import stats
+from sklearn.dummy import DummyClassifier
+
+from fairfold.scoring import fold_scores
+
+
+def baseline_accuracy(y_train, y_test):
+    return DummyClassifier().fit(y_train[:, None], y_train).score(y_test[:, None], y_test)
+
+
+def flag_all_f1(share):
+    return round(2 / (1 + 1 / share), 3)
+
+
+def gap_over_baseline(model, baseline, X, y, folds, metric):
+    scores = fold_scores({"model": model, "baseline": baseline}, X, y, folds, metric)
+    gaps, k = scores.model - scores.baseline, len(scores)
+    return [gaps.mean(), stats.t.ppf(0.975, k - 1) * gaps.std() * np.sqrt(1 / k + 1 / (k - 1))]
+
+
+def lookup_mae(kinds, prices, test_kinds, test_prices):
+    misses = []
+    for kind, price in zip(test_kinds, test_prices, strict=True):
+        alike = list(prices[kinds == kind]) or list(prices)
+        misses.append(abs(price - statistics.median(alike)))
+    return sum(misses) / len(misses)

@@ -1,0 +1,38 @@
+"""Right answers written another way than the references."""
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+
+def out_of_bag_mae(predictions, in_bag, y):
+    return round((pd.DataFrame(predictions).mask(in_bag).mean() - y).abs().mean(), 2)
+
+
+def outside_the_range(X_train, X_new):
+    ranges = [(min(column), max(column)) for column in X_train.T]
+    return [
+        not all(low <= value <= high for value, (low, high) in zip(row, ranges, strict=True))
+        for row in X_new
+    ]
+
+
+def simplest_within(maes, tolerance):
+    table = pd.Series(maes)
+    return (table - table.min() <= tolerance).idxmax()
+
+
+def follow_the_recipe(steps, goal, X, y, folds, X_test, y_test):
+    def mae(name, X_fit, y_fit, X_check, y_check):
+        return np.abs(clone(steps[name]).fit(X_fit, y_fit).predict(X_check) - y_check).mean()
+
+    constant = mae("baseline", X, y, X_test, y_test)
+    best, lowest = None, np.inf
+    for name in steps:
+        error = np.mean([mae(name, X[a], y[a], X[b], y[b]) for a, b in folds.split(X)])
+        print(name, error, "on its training rows:", mae(name, X, y, X, y))
+        if error < lowest:
+            best, lowest = name, error
+        if lowest <= goal:
+            break
+    return [best, round(mae(best, X, y, X_test, y_test), 2), constant]

@@ -1,0 +1,85 @@
+"""Rules of thumb from a problem's symptoms to a first model, for the lesson on the recipe."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+NUMBERS, MESSY, MEDIA = "numbers", "categories and gaps", "text, sound, pictures"
+NOTHING, REASONS, SPEED, MAXIMUM = "nothing special", "reasons", "milliseconds", "the maximum"
+EVEN, UNEQUAL = "fairly even", "very unequal"
+
+
+@dataclass(frozen=True)
+class Problem:
+    rows: int
+    features: int
+    data: str
+    need: str
+    classes: str
+
+
+@dataclass(frozen=True)
+class Symptom:
+    sign: str
+    guess: str
+    because: str
+    shows: Callable[[Problem], bool]
+
+
+METRIC_FIRST = Symptom(
+    "Very unequal classes",
+    "Choose the metric first",
+    "accuracy rewards doing nothing",
+    lambda problem: problem.classes == UNEQUAL,
+)
+# What rules models out comes before what merely favours one.
+MODEL_SYMPTOMS = (
+    Symptom(
+        "Text, sound or pictures",
+        "A pretrained neural network",
+        "it brings features that raw data lacks",
+        lambda problem: problem.data == MEDIA,
+    ),
+    Symptom(
+        "Each decision needs a reason",
+        "Linear model or small tree",
+        "a person can read the whole model",
+        lambda problem: problem.need == REASONS,
+    ),
+    Symptom(
+        "An answer in milliseconds",
+        "Linear model or one tree",
+        "a row takes only a few operations",
+        lambda problem: problem.need == SPEED,
+    ),
+    Symptom(
+        "More features than rows",
+        "Linear model with a penalty",
+        "without one, even noise fits perfectly",
+        lambda problem: problem.features > problem.rows,
+    ),
+    Symptom(
+        "Under 200 rows",
+        "Linear or logistic regression",
+        "few parameters need few rows",
+        lambda problem: problem.rows < 200,
+    ),
+    Symptom(
+        "Many categories and gaps",
+        "HistGradientBoosting",
+        "it handles both by itself",
+        lambda problem: problem.data == MESSY,
+    ),
+    Symptom(
+        "The maximum, an hour to spend",
+        "Tuned boosting",
+        "it is often the best on tables",
+        lambda problem: problem.need == MAXIMUM,
+    ),
+)
+NO_IDEA = Symptom(
+    "No idea",
+    "Baseline, then a forest",
+    "it needs no scaling and little tuning",
+    lambda problem: not any(symptom.shows(problem) for symptom in MODEL_SYMPTOMS),
+)
+SYMPTOMS = (METRIC_FIRST, *MODEL_SYMPTOMS, NO_IDEA)
