@@ -331,20 +331,20 @@ assert (precision_at_k([1, 0, 1], 1), precision_at_k([0, 1, 1], 1)) == (1, 0)
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="same_mae"
+# %% exercise="same_mae" reread="Why the RMSE is larger here"
 
-# %% exercise="rare_disease"
+# %% exercise="rare_disease" reread="Two ways to be wrong about a leaf"
 
-# %% exercise="lower_threshold"
+# %% exercise="lower_threshold" reread="A threshold chosen by cost"
 
-# %% exercise="metric_afterwards"
+# %% exercise="metric_afterwards" reread="A metric only stands in for the goal"
 
 # %% [markdown] id="c5162391"
 # ## Explain it
 #
 # A written answer has no automatic check. In a class, your teacher marks it.
 
-# %% exercise="choose_a_metric"
+# %% exercise="choose_a_metric" reread="What to remember"
 
 # %% [markdown] id="c72c99df"
 # ## What to remember

@@ -361,18 +361,18 @@ print(f"MAE {reported.mean():.2f} minutes, plausibly between {low:.1f} and {high
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="used_hundred"
+# %% exercise="used_hundred" reread="Two scores that flatter"
 
-# %% exercise="count_the_fits"
+# %% exercise="count_the_fits" reread="A plan with two jobs"
 
-# %% exercise="which_step_leaks"
+# %% exercise="which_step_leaks" reread="Preprocessing belongs inside the fold"
 
-# %% exercise="new_printer"
+# %% exercise="new_printer" reread="How exact is the final score?"
 
 # %% [markdown] id="c3f653ba"
 # ## Explain it
 
-# %% exercise="reply_to_colleague"
+# %% exercise="reply_to_colleague" reread="Changing the rule afterwards"
 
 # %% [markdown] id="c282ac3a"
 # ## What to remember

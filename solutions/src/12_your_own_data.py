@@ -307,18 +307,18 @@ assert mine.verdict == "no_signal" and mine.holdout.model > mine.holdout.baselin
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="no_signal"
+# %% exercise="no_signal" reread="A table of your own"
 
-# %% exercise="too_good"
+# %% exercise="too_good" reread="Read the table before you fit anything"
 
-# %% exercise="existing_customers"
+# %% exercise="existing_customers" reread="What makes a claim honest?"
 
-# %% exercise="tenth_run"
+# %% exercise="tenth_run" reread="The recipe, step by step"
 
 # %% [markdown] id="c5bd74b1"
 # ## Explain it
 
-# %% exercise="your_report"
+# %% exercise="your_report" reread="The same recipe in one call"
 
 # %% [markdown] id="c1fc57f9"
 # ## What to remember

@@ -8,6 +8,8 @@ import re
 
 import pytest
 
+from fairfold.files import course_files
+from fairfold_grader.build.assemble import assemble
 from fairfold_grader.exercises.catalogue import lesson_names, load_lesson
 from fairfold_grader.exercises.kinds import (
     ChoiceExercise,
@@ -121,3 +123,13 @@ def test_a_lesson_has_its_share_of_each_kind(lesson):
     assert len(written) == 1
     assert len(written[0].rubric) >= 2
     assert sum(e.points for e in code) > sum(e.points for e in exercises) / 2
+
+
+@pytest.mark.parametrize("lesson", lesson_names())
+def test_each_question_names_the_section_to_reread(lesson):
+    cells = {c.id: c for c in assemble(course_files() / f"solutions/src/{lesson}.py").cells}
+    asked = [name.removeprefix("ask-") for name in cells if name.startswith("ask-")]
+    assert asked
+    assert [
+        name for name in asked if "reread" not in cells[f"answer-{name}"].metadata.fairfold
+    ] == []

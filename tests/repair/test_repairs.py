@@ -230,4 +230,8 @@ def test_thousands_of_copies_of_a_cell_are_one_answer():
 
 
 def test_a_copy_of_the_teachers_notebook_is_noted():
-    assert "solution markers" in " ".join(repaired(copy.deepcopy(SOURCE)).repairs)
+    work = copy.deepcopy(SOURCE)
+    work["cells"][place(work, "total")]["source"] = (
+        "### BEGIN SOLUTION\ntotal = 12\n### END SOLUTION"
+    )
+    assert "solution markers" in " ".join(repaired(work).repairs)

@@ -89,7 +89,7 @@ def test_the_page_quotes_the_lesson_and_the_diagnosis_and_no_output(graded, visi
     number = page.locator("article", has_text="rmse_by_hand").inner_text()
     assert all(part in number for part in ("59.75", "minutes squared", "Four misses, one number"))
     quiz = page.locator("article", has_text="rare_disease").inner_text()
-    assert all(part in quiz for part in ("1 leaf in 100", "its recall", "What to remember"))
+    assert all(part in quiz for part in ("1 leaf in 100", "its recall", "Two ways to be wrong"))
     assert page.locator("#shown").count() == 0
 
     commonest = visit(graded.report).locator(".mistake").first.inner_text()

@@ -19,6 +19,7 @@ NOTEBOOK_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+HEADING = re.compile(r"^##+ (.+)$", re.MULTILINE)
 UNNAMED_CELL = re.compile(r"^# %%(?!.*\b(?:id|exercise)=).*$", re.MULTILINE)
 
 
@@ -38,12 +39,17 @@ def assemble(script: Path) -> NotebookNode:
     """Return the teacher's notebook, not yet run."""
     lesson = load_lesson(script.stem)
     cells = []
-    for cell in jupytext.read(script, fmt="py:percent").cells:
+    written = jupytext.read(script, fmt="py:percent").cells
+    prose = "\n".join(cell.source for cell in written if cell.cell_type == "markdown")
+    for cell in written:
         if name := cell.metadata.get("exercise"):
             exercise = lesson.find(name)
             if exercise is None:
                 raise InputError(f"{script.name} places {name!r}, which is not declared.")
-            cells += _exercise_cells(lesson.name, exercise)
+            reread = cell.metadata.get("reread")
+            if reread and reread not in HEADING.findall(prose):
+                raise InputError(f"{script.name} has no heading {reread!r} to reread.")
+            cells += _exercise_cells(lesson.name, exercise, reread)
         else:
             cells.append(_lesson_cell(script, cell))
     ids = Counter(cell.id for cell in cells)
@@ -65,9 +71,9 @@ def _lesson_cell(script: Path, cell: NotebookNode) -> NotebookNode:
     return make(cell.source, id=name, metadata=metadata)
 
 
-def _exercise_cells(lesson: str, exercise: Exercise) -> list[NotebookNode]:
+def _exercise_cells(lesson: str, exercise: Exercise, reread: str | None) -> list[NotebookNode]:
     name = exercise.name
-    link = {"lesson": lesson, "exercise": name}
+    link = {"lesson": lesson, "exercise": name, **({"reread": reread} if reread else {})}
     written = isinstance(exercise, WrittenExercise)
     points = exercise.points if written else None
     answer = (new_markdown_cell if written else new_code_cell)(

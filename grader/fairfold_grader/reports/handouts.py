@@ -18,8 +18,6 @@ from fairfold_grader.course.results import ExerciseResult
 from fairfold_grader.reports.rendering import prose
 
 _TITLE = re.compile(r"\A\s*# +(.+)")
-# A quiz or a written question stands in a section that teaches nothing, so it points here.
-_SUMMARY = "What to remember"
 
 
 @dataclass(frozen=True)
@@ -60,15 +58,13 @@ def read_handout(course: Course, assignment: str) -> Handout:
 def _places(notebook: Notebook) -> dict[str, Place]:
     above = {cells.grade_id(cell): before for before, cell in pairwise(notebook["cells"])}
     by_id = {cell.get("id"): cell for cell in notebook["cells"]}
-    has_summary = any(f"## {_SUMMARY}" in c["source"] for c in notebook["cells"] if _is_prose(c))
     places = {}
     for name, question in Outline(notebook).questions.items():
-        declared = question.cell["metadata"].get("fairfold", {}).get("exercise")
-        asking, reread = None, question.section
+        link = question.cell["metadata"].get("fairfold", {})
+        declared = link.get("exercise")
+        asking, reread = None, link.get("reread", question.section)
         if declared and name in (f"answer-{declared}", f"check-{declared}"):
             name, asking = declared, by_id.get(f"ask-{declared}")
-            if asking and has_summary:
-                reread = _SUMMARY
         elif cells.is_task(question.cell):
             asking = question.cell
         elif not cells.is_test(question.cell):
