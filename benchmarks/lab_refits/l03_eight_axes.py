@@ -2,7 +2,7 @@ from sklearn.base import clone
 from sklearn.metrics import f1_score
 
 from fairfold import axes
-from fairfold.figures.board_plane import POINTS
+from fairfold.figures.board_plane import leaning
 from fairfold.labs import eight_axes as labs
 from fairfold.models import two_feature_classifiers
 from fairfold_generator.boards import TWO_FEATURES, two_feature_board
@@ -15,7 +15,7 @@ MODELS = two_feature_classifiers()
 def refit_boundary(model, dots):
     """Only this model: the others' scores beside it are left out, in `interact`'s favour."""
     fitted = clone(MODELS[model]).fit(X[:300], Y[:300])
-    fitted.predict(POINTS)
+    leaning(fitted)
     f1_score(Y[300:], fitted.predict(X[300:]))
 
 

@@ -62,7 +62,7 @@ for name, pipeline in models.items():
 #
 # Now both jobs. The function `score` takes a fitted model, test rows and the name of a metric. Prices
 # are learnt from honest ads only. Logistic regression and naive Bayes predict classes, so they sit
-# that job out.
+# that job out, and the table shows `NaN` for them.
 
 # %% id="cbc2ecf7"
 from fairfold.scoring import score
@@ -82,7 +82,8 @@ assert max(f1, key=f1.get) == "boosting" and f1["baseline"] == 0
 assert mae["boosting"] < 1.1 * min(mae.values()) and mae["linear"] > 2.5 * mae["boosting"]
 
 # %% [markdown] id="c89370e7"
-# Boosting is first on fraud. On price it misses by {{ mae["boosting"]:,.0f }}, where the line misses by
+# Boosting is first on fraud, though with only {{ y_test.sum() }} frauds in the test, each F1 is rough. On
+# price it misses by {{ mae["boosting"]:,.0f }}, where the line misses by
 # {{ mae["linear"]:,.0f }}. Your friend seems to be right, so take the advice with you to the print
 # shop of lesson 2.
 
@@ -114,7 +115,7 @@ from itertools import product
 
 worlds = np.array(list(product([0, 1], repeat=3)))
 for guess in [(0, 0, 0), (1, 1, 1), (1, 0, 1)]:
-    right = (worlds == guess).sum(axis=1)
+    right = (worlds == guess).sum(axis=1)  # how many of the three, in each world
     print(f"Guess {guess}: right in each world {right}, on average {right.mean() / 3:.0%}")
 
 # %% tags=["facts"] id="ca09751a"
@@ -134,7 +135,7 @@ assert {(worlds == guess).mean() for guess in worlds} == {0.5}
 # | Model | It assumes that | So it |
 # |---|---|---|
 # | Linear regression | effects are constant: one more unit of a feature always adds the same | learns one weight for each feature |
-# | Logistic regression | effects are constant on the logarithm of the odds | learns weights, and turns their sum into a probability |
+# | Logistic regression | effects are constant too: one more unit always multiplies the odds of fraud by the same | learns weights, and turns their sum into a probability |
 # | Naive Bayes | within a class, the features are independent | fits one bell curve to each feature in each class |
 # | kNN | near things are alike | lets the *k* nearest training rows vote |
 # | Tree | a few threshold questions settle the answer | asks "is this feature above that value?", then asks again |
@@ -166,7 +167,7 @@ print(f"Accuracy {small['tree'].fit(X2_train, y2_train).score(X2_test, y2_test):
 # {{ len(y2_train) }} ads to train and {{ len(y2_test):, }} to test. It shades where the model says
 # "fraud", and the edge of that region is the **decision boundary**.
 #
-# **Predict first.** The true rule has a corner. Which models can draw one? And which gap will be
+# **Predict first.** The true rule has a corner. Which models can draw one? And which distance will be
 # larger: from the baseline to the worst model, or from the worst model to the best?
 
 # %% id="c9cd0b17"
@@ -300,7 +301,7 @@ assert {accepts(HistGradientBoostingClassifier(), t) for t in (with_text, with_g
 # ### Training time and prediction time
 #
 # Train on the {{ len(X_train) }} ads of the full board. Then predict 24,000 ads in one call, as a
-# nightly job would, and a single ad, as a website would. Each time is the best of three runs.
+# nightly job would, and a single ad, as a website would. Each time is the better of two runs.
 
 # %% id="cd29b7df"
 from timeit import repeat
@@ -313,7 +314,7 @@ batch = prepare.transform(full_board(seed=1, size=24_000).drop(columns="is_fraud
 
 
 def milliseconds(function, *arguments):
-    return 1000 * min(repeat(lambda: function(*arguments), number=1, repeat=3))
+    return 1000 * min(repeat(lambda: function(*arguments), number=1, repeat=2))
 
 
 # %% tags=["timing"] id="c55a46df"
@@ -397,7 +398,8 @@ print(f"100 more days of account age multiply them by {np.exp(100 * weights[1]):
 # ## Which axes matter to you?
 #
 # The lab turns each word of the table into a grade from 1 to 3, where 3 is best for you. You give each
-# axis a weight, and it ranks the models by their weighted mean grade.
+# axis a weight, which says how much it matters and has nothing to do with a model's own weights. The lab
+# ranks the models by their weighted mean grade.
 #
 # **Predict first.** Where will boosting rank when all eight axes count the same? Can you find weights
 # that put kNN first on its own?
@@ -407,23 +409,26 @@ grades = axes.as_grades()
 labs.weigh_the_axes(axes.in_words(), grades)
 
 # %% tags=["facts"] id="c7de2b13"
-even = labs.ranking(grades, [1] * 8)
+from fairfold.labs.eight_axes import ranking
+
+even = ranking(grades, [1] * 8)
 assert set(even.index[:3]) == {"linear", "logistic", "tree"} and even["boosting"] == even.min()
 assert set(grades.index[grades.quality == 3]) == {"forest", "boosting"}
-assert labs.ranking(grades, [5, 0, 0, 0, 0, 1, 0, 0]).index[0] == "boosting"
-assert labs.ranking(grades, [5, 0, 0, 0, 0, 0, 1, 0]).index[0] == "forest"
+quick = ranking(grades, [5, 0, 0, 0, 0, 1, 0, 0])
+assert quick.index[0] == "boosting" and quick.iloc[0] > quick.iloc[1]
+assert set(ranking(grades, [5, 0, 0, 0, 0, 0, 1, 0]).index[:2]) == {"forest", "boosting"}
 assert (grades.loc["tree"] >= grades.loc["kNN"]).all()
 
 # %% [markdown] id="ccf85f71"
 # **What to notice.**
 #
 # - With equal weights the two linear models and the tree lead, and boosting is at the bottom. With
-#   quality alone, it shares first place with the forest. Add a little prediction time, and it is first
-#   alone. Your friend's advice was one setting of these sliders.
+#   quality at 5 and the rest at 0, it shares first place with the forest. Raise prediction time to 1, and
+#   it is first alone. Your friend's advice was one setting of these sliders.
 # - kNN never wins alone, because the tree has at least its grade in every column. It can still win on
 #   a table where near things really are alike. Three grades are too coarse to settle a choice: use them
 #   to pick two or three models, then measure those.
-# - Set quality to 5, explainability to 1 and the rest to 0. The forest is first, although it is opaque.
+# - Set quality to 5, explainability to 1 and the rest to 0. The forest and boosting lead, though both are opaque.
 #   If you *must* explain each decision, that is the wrong answer. A mean lets one axis make up for
 #   another, and a requirement does not.
 #

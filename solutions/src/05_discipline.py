@@ -349,18 +349,18 @@ assert len(set(fair_comparison(tree, grid, clone(tree), grid, X2, y2, 0))) == 1
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="copied_score"
+# %% exercise="copied_score" reread="The same data, the same metric"
 
-# %% exercise="unseeded_folds"
+# %% exercise="unseeded_folds" reread="The same split"
 
-# %% exercise="fallen_rank"
+# %% exercise="fallen_rank" reread="The same budget"
 
-# %% exercise="hidden_tries"
+# %% exercise="hidden_tries" reread="The same budget"
 
 # %% [markdown] id="c7aeeb4a"
 # ## Explain it
 
-# %% exercise="review_a_claim"
+# %% exercise="review_a_claim" reread="An afternoon's work"
 
 # %% [markdown] id="c2e81b20"
 # ## What to remember

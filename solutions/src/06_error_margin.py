@@ -149,7 +149,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 rng = np.random.default_rng(0)
 cause = rng.normal(size=(300, 1))
-view_a, view_b = cause + rng.normal(size=(2, 300, 1))
+view_a = cause + rng.normal(size=(300, 1))
+view_b = cause + rng.normal(size=(300, 1))
 label = cause[:, 0] > 0
 
 tree = DecisionTreeClassifier(max_depth=3, random_state=0)
@@ -170,6 +171,7 @@ from fairfold.simulations import equal_model_scores
 
 with progress_bar("Simulating") as report:
     simulated = equal_model_scores(simulations=200, rows=300, folds=5, repeats=5, progress=report)
+# One accuracy for each [experiment, fold, tree]. Subtract the second tree's from the first's.
 differences = 100 * (simulated[:, :, 0] - simulated[:, :, 1])
 print("Experiments and folds:", differences.shape)
 print(f"Average gap: {differences.mean():.1f} points")
@@ -220,7 +222,8 @@ assert sweeps > 0.03 and abs(differences.mean()) < 1
 #
 # Go back to the lab and switch to *corrected*. At five repeats, false winners fall to
 # {{ rates.corrected[5]:.0% }}. The correction is an approximation: at one repeat it is more cautious
-# than it need be, at {{ rates.corrected[1]:.1% }}. Use it whenever the scores come from cross-validation.
+# than it need be, at {{ rates.corrected[1]:.1% }}, and on other data it can be somewhat too bold. Still, use
+# it whenever the scores come from cross-validation.
 #
 # **Exercise.** Write it. You are not told the number of rows, and you do not need it.
 
@@ -334,8 +337,9 @@ assert not pairs[pairs["first"].isin(["tree", "forest"])].proven.any()
 # ### Optional: check against a published result
 #
 # scikit-learn's example "Statistical comparison of models using grid search" applies the same correction
-# to two support vector machines. It reports Δ ÷ (s × the root), which it calls t, and a one-sided p-value,
-# which is half of ours. Its figures are in the comment.
+# to two support vector machines. It reports Δ ÷ (s × the root), which it calls t, although it is not our
+# factor t: a gap is proven when theirs exceeds ours. Its p-value is one-sided, which here means half of
+# ours. Its figures are in the comment.
 
 # %% id="ca26de0b"
 from sklearn.datasets import make_moons
@@ -366,18 +370,18 @@ assert (round(plain_margin(gap).t, 3), round(plain_margin(gap).p_one_sided, 3)) 
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="not_proven"
+# %% exercise="not_proven" reread="Back to the ads"
 
-# %% exercise="narrower_margin"
+# %% exercise="narrower_margin" reread="The corrected margin"
 
-# %% exercise="why_subtract"
+# %% exercise="why_subtract" reread="Keep the folds"
 
-# %% exercise="which_pairs"
+# %% exercise="which_pairs" reread="Many models, many chances"
 
 # %% [markdown] id="c7badfd3"
 # ## Explain it
 
-# %% exercise="answer_the_manager"
+# %% exercise="answer_the_manager" reread="The corrected margin"
 
 # %% [markdown] id="c15fe8c5"
 # ## What to remember

@@ -116,7 +116,7 @@ labs.gallery(photos)
 
 # %% [markdown] id="c32b0bef"
 # Score the same kind of model twice: on shuffled photos, as most people would, and by leaf. The
-# groups go to `cross_val_score`, which passes them on to the splitter.
+# groups go to `cross_val_score`, which passes them on to the splitter. Only a group splitter uses them.
 
 # %% id="c5bd5d46"
 from sklearn.model_selection import KFold, cross_val_score
@@ -217,8 +217,8 @@ assert each.max() - each.min() > 0.4
 #
 # ## The claim against the reality
 #
-# In the next lab, the left panel shows one fold in three of the greenhouses. The right panel sets
-# the score that cross-validation claims beside the two real ones.
+# In the next lab, the left panel shows how one fold divides the photos of three greenhouses.
+# The right panel sets the score that cross-validation claims beside the two real ones.
 #
 # **Predict first.** You split by photo, and go from one photo of each leaf to five. What happens to
 # the claimed accuracy? What happens to the accuracy on new leaves?
@@ -336,20 +336,20 @@ assert (
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="drop_the_name"
+# %% exercise="drop_the_name" reread="Six photos"
 
-# %% exercise="mirrored_copies"
+# %% exercise="mirrored_copies" reread="Six photos"
 
-# %% exercise="groups_ignored"
+# %% exercise="groups_ignored" reread="Thirty greenhouses"
 
-# %% exercise="more_photos"
+# %% exercise="more_photos" reread="Look at what the model looks at"
 
-# %% exercise="lower_score"
+# %% exercise="lower_score" reread="The claim against the reality"
 
 # %% [markdown] id="ced058fc"
 # ## Explain it
 
-# %% exercise="design_a_split"
+# %% exercise="design_a_split" reread="Choose the group"
 
 # %% [markdown] id="c21b7a67"
 # ## What to remember

@@ -3,11 +3,19 @@ import pandas as pd
 import pytest
 from sklearn import datasets
 
+from fairfold.comparison import splits
 from fairfold.comparison.cautions import entities, for_command_line
 from fairfold.files import DATA
 from tests.compare.samples import plain_table, quick
 
 ROWS = np.arange(200)
+
+
+@pytest.fixture(autouse=True)
+def few_folds(monkeypatch):
+    """No warning depends on the folds."""
+    monkeypatch.setattr(splits, "FOLDS", 3)
+    monkeypatch.setattr(splits, "REPEATS", 1)
 
 
 def warned(table, target="y", **options):
@@ -92,9 +100,10 @@ def test_a_few_copied_rows_are_counted():
     assert warning.kind == "duplicates" and "12 of 212" in warning.message
 
 
-def test_a_tiny_class_is_named_and_the_rest_still_judged():
+def test_a_tiny_class_is_named_and_the_rest_still_judged(monkeypatch):
     table = plain_table(200, classes=2)
     table["y"] = table["y"].map({0: "cat", 1: "dog"}).mask(ROWS < 3, "axolotl")
+    monkeypatch.undo()  # Three folds would prove nothing.
     result = quick(table, include=["logistic"], metric="roc_auc")
     assert [w.kind for w in result.warnings] == ["small_class"]
     assert "'axolotl'" in result.warnings[0].message

@@ -1,23 +1,34 @@
+import io
 import json
-import os
-import subprocess
 import sys
 
 import pytest
 from sklearn.linear_model import Ridge
 
-import fairfold
+from fairfold.comparison import contenders
+from fairfold_grader.cli import main
 from tests.compare.samples import plain_table, quick
 from tests.runner.cluster import dask_cluster
 
 MARKUP = "<img src=x onerror=alert(1)>[/red]:cat:$x^$"
 
 
-def run(*arguments, **environment):
-    command = [sys.executable, "-m", "fairfold_grader", "compare", *map(str, arguments)]
-    return subprocess.run(
-        command, capture_output=True, text=True, timeout=600, env=os.environ | environment
-    )
+@pytest.fixture
+def run(monkeypatch):
+    """Run the command on the two quickest models, and return what it printed."""
+
+    def run(*arguments, encoding="utf-8"):
+        printed = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
+        with monkeypatch.context() as patch:
+            patch.setattr(contenders, "_ORDER", ("linear", "tree"))
+            patch.setattr(sys, "argv", ["fairfold", "compare", *map(str, arguments)])
+            patch.setattr(sys, "stdout", printed)
+            with pytest.raises(SystemExit) as stopped:
+                main()
+        printed.seek(0)
+        return stopped.value.code, printed.read()
+
+    return run
 
 
 @pytest.fixture(scope="module")
@@ -29,54 +40,48 @@ def csv(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def expected(csv):
-    return fairfold.compare(csv, "y", drop=["b", "c"]).to_dict()
+    return quick(csv, drop=["b", "c"]).to_dict()
 
 
-def assert_same(printed, expected):
-    record = json.loads(printed.stdout)
-    for key in [
-        "rows",
-        "task",
-        "metric",
-        "verdict",
-        "recommended",
-        "holdout",
-        "warnings",
-        "features",
-        "margins",
-    ]:
-        assert record[key] == expected[key]
+def assert_same(outcome, expected):
+    status, printed = outcome
+    record = json.loads(printed)
+    assert status == 0
+    # Only the models' timings may differ.
+    assert record | {"models": None} == expected | {"models": None}
 
 
-def test_json_is_all_that_is_printed_and_jobs_change_nothing(csv, expected, tmp_path):
+def test_json_is_all_that_is_printed_and_jobs_change_nothing(run, csv, expected, tmp_path):
     report = tmp_path / "new" / "report.html"
-    printed = run(
+    outcome = run(
         csv, "--drop", "b", "c", "--target", "Y", "--json", "--jobs", 2, "--report", report
     )
-    assert_same(printed, expected)
+    assert_same(outcome, expected)
     assert expected["features"] == ["a"]
     assert set(expected["holdout"]) == {"model", "baseline", "low", "high"}
-    assert "Predicting y" in report.read_text(encoding="utf-8")
+    assert "No warnings." in report.read_text(encoding="utf-8")
 
 
-def test_a_dask_scheduler_does_the_fits_and_changes_nothing(csv, expected, tmp_path):
+def test_a_dask_scheduler_does_the_fits_and_changes_nothing(run, csv, expected, tmp_path):
     from distributed import Client
 
     with dask_cluster(tmp_path, workers=2) as cluster:
         options = ["--drop", "b", "--drop", "c", "--json", "--scheduler", cluster.address]
-        printed = run(csv, "--target", "y", *options)
+        outcome = run(csv, "--target", "y", *options)
         with Client(cluster.address, set_as_default=False) as client:
             done = client.run(lambda dask_worker: dask_worker.state.executed_count)
-    assert_same(printed, expected)
+    assert_same(outcome, expected)
     assert sum(done.values()) >= 20
 
 
-def test_the_terminal_shows_the_users_text_as_text_in_any_encoding(tmp_path):
+def test_the_terminal_shows_the_users_text_as_text_in_any_encoding(run, tmp_path):
     table = plain_table(60).rename(columns={"y": MARKUP}).assign(**{"\x1b[2Jé": 1})
-    table.to_parquet(tmp_path / "t.parquet")
-    printed = run(tmp_path / "t.parquet", "--target", MARKUP, PYTHONIOENCODING="ascii")
-    assert MARKUP in printed.stdout and "95% interval" in " ".join(printed.stdout.split())
-    assert "\x1b[2J" not in printed.stdout
+    table.assign(patient=table.index // 3).to_parquet(tmp_path / "t.parquet")
+    _, printed = run(tmp_path / "t.parquet", "--target", MARKUP, encoding="ascii")
+    words = " ".join(printed.split())
+    assert MARKUP in printed and "\x1b[2J" not in printed
+    assert "95% interval" in words and "use --group patient." in words
+    assert "Within one standard error of the best: linear." in words
 
 
 @pytest.mark.parametrize(
@@ -87,10 +92,9 @@ def test_the_terminal_shows_the_users_text_as_text_in_any_encoding(tmp_path):
         (["--target", "y", "--report", "table.csv"], "ends in .html"),
     ],
 )
-def test_a_mistake_gets_one_line(csv, options, message):
-    printed = run(csv, *options)
-    assert (printed.returncode, printed.stdout) == (1, "")
-    assert message in printed.stderr and printed.stderr.count("\n") == 1
+def test_a_mistake_gets_one_line(run, csv, options, message):
+    complaint, printed = run(csv, *options)
+    assert message in complaint and "\n" not in complaint and not printed
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(chromium, tmp_path):

@@ -11,7 +11,7 @@ from sklearn.linear_model import Lasso
 from sklearn.svm import SVC
 
 import fairfold
-from fairfold.comparison import recipe
+from fairfold.comparison import contenders, recipe
 from fairfold.errors import InputError
 from fairfold.tables import reading
 from tests.compare.samples import plain_table, quick
@@ -108,7 +108,8 @@ def test_a_category_with_many_levels_is_learnt():
         (0, {"group": "unit", "time": "step"}),
     ],
 )
-def test_the_smallest_table_allowed_gives_a_result(classes, options):
+def test_the_smallest_table_allowed_gives_a_result(classes, options, monkeypatch):
+    monkeypatch.setattr(contenders, "FOREST_TREES", 3)
     table = plain_table(30, classes).assign(unit=np.arange(30) % 5, step=np.arange(30) * 2)
     held = fairfold.compare(table, "y", **options).holdout
     assert held.low <= held.model <= held.high

@@ -165,7 +165,10 @@ def _show(result: "Comparison") -> None:
         console.measure(whole, options=console.options.update_width(999)).maximum <= console.width
     )
     console.print("\n".join(wording.method(result)), *([whole] if fits else [scores, costs]))
+    console.print(wording.shortlist(result))
     console.print(wording.legend(result), style="dim", end="\n\n")
     console.print("\n".join(wording.verdict(result)), style="bold")
     for warning in result.warnings:
         console.print(f"\nWarning: {warning.message}", style="yellow")
+    if not result.warnings:
+        console.print("\nNo warnings.")

@@ -13,8 +13,6 @@ from fairfold_generator.boards import TWO_FEATURES, two_feature_board
 from fairfold_grader.exercises.cases import Case, Mistake
 from fairfold_grader.exercises.kinds import FunctionExercise
 from fairfold_grader.exercises.method import scores_unseen_rows
-from fairfold_grader.lessons import choosing_03_eight_axes as choosing
-from fairfold_grader.lessons import quiz_03_eight_axes as quiz
 
 Named = dict[str, Any]
 
@@ -27,8 +25,9 @@ def ads(rng: np.random.Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
 def above_baseline(models: Named, X_train: Any, y_train: Any, X_test: Any, y_test: Any) -> Named:
     """Return {name: the model's test accuracy minus the baseline's, in points}.
 
-    `models` is {name: unfitted model}, and does not hold the baseline. The baseline always
-    gives the class that is commonest in `y_train`. 0.9 against 0.8 is 10 points.
+    `models` is {name: unfitted model}, without the baseline. The rest are NumPy arrays.
+    The baseline always gives the class that is commonest in `y_train`.
+    An accuracy of 0.9 against 0.8 is 10 points.
     """
     baseline = DummyClassifier().fit(X_train, y_train).score(X_test, y_test)
     return {
@@ -75,6 +74,8 @@ def split_boards(rng: np.random.Generator) -> Iterator[Case]:
     X, y = ads(rng, int(rng.integers(400, 500)))
     train = np.concatenate([np.flatnonzero(y[:300])[:40], np.flatnonzero(1 - y[:300])[:20]])
     yield Case(models, X[train], y[train], X[300:], y[300:], watch=X)
+    X, y = ads(rng, int(rng.integers(200, 300)))
+    yield Case(models, X[:100], 1 - y[:100], X[100:], 1 - y[100:], watch=X)
 
 
 ABOVE_BASELINE = FunctionExercise(
@@ -161,12 +162,3 @@ CHANGED_BY_UNITS = FunctionExercise(
         Mistake(number_changed, "That is a count. Divide by the number of test rows."),
     ],
 )
-
-TREE_SAYS = choosing.TREE_SAYS
-SHORTLIST = choosing.SHORTLIST
-FREE_LUNCH = quiz.FREE_LUNCH
-NEW_CURRENCY = quiz.NEW_CURRENCY
-ONE_AT_A_TIME = quiz.ONE_AT_A_TIME
-ABOVE_THE_CEILING = quiz.ABOVE_THE_CEILING
-DOUBLED_ODDS = quiz.DOUBLED_ODDS
-ADVISE_THE_OWNER = quiz.ADVISE_THE_OWNER

@@ -13,7 +13,6 @@ from sklearn.tree import DecisionTreeClassifier
 from fairfold_grader.exercises.cases import Case, Mistake
 from fairfold_grader.exercises.kinds import FunctionExercise
 from fairfold_grader.exercises.method import scores_unseen_rows
-from fairfold_grader.lessons import quiz_05_discipline as quiz
 from fairfold_grader.lessons import repair_05_discipline as repair
 from fairfold_grader.lessons import rules_05_discipline as rules
 
@@ -210,10 +209,3 @@ TUNE_EQUALLY = FunctionExercise(
         Mistake(worst_settings, "Those are the worst settings. A higher accuracy is better."),
     ],
 )
-
-FAIR_COMPARISON = repair.FAIR_COMPARISON
-COPIED_SCORE = quiz.COPIED_SCORE
-UNSEEDED_FOLDS = quiz.UNSEEDED_FOLDS
-FALLEN_RANK = quiz.FALLEN_RANK
-HIDDEN_TRIES = quiz.HIDDEN_TRIES
-REVIEW_A_CLAIM = quiz.REVIEW_A_CLAIM

@@ -12,7 +12,6 @@ from fairfold_grader.exercises.cases import Case, Mistake
 from fairfold_grader.exercises.kinds import FunctionExercise, NumberExercise
 from fairfold_grader.exercises.method import uses
 from fairfold_grader.exercises.outcome import Outcome
-from fairfold_grader.lessons import quiz_10_leaf_leakage as quiz
 
 Split = tuple[np.ndarray, np.ndarray]
 
@@ -282,10 +281,3 @@ UNITS_TO_SPLIT_BY = NumberExercise(
         ),
     ],
 )
-
-DROP_THE_NAME = quiz.DROP_THE_NAME
-MIRRORED_COPIES = quiz.MIRRORED_COPIES
-GROUPS_IGNORED = quiz.GROUPS_IGNORED
-MORE_PHOTOS = quiz.MORE_PHOTOS
-LOWER_SCORE = quiz.LOWER_SCORE
-DESIGN_A_SPLIT = quiz.DESIGN_A_SPLIT

@@ -8,7 +8,7 @@ FREE_LUNCH = ChoiceExercise(
     options=[
         Option(
             "On any one table, all models score about the same once they are tuned.",
-            "It speaks of the average over all possible worlds. In one world the gaps can be huge.",
+            "It speaks of the average over all worlds. In any one, they can be far apart.",
         ),
         Option(
             "Experience of which models do well on real tables is worthless.",
@@ -140,7 +140,7 @@ ADVISE_THE_OWNER = WrittenExercise(
         "gaps), and treats the explanation as a requirement that a score cannot make up for.",
         "1 point: picks a model that meets them and says why, such as a small tree, or logistic "
         "regression with the gaps filled in.",
-        "1 point: admits that it may catch less fraud than boosting, and would measure that gap "
+        "1 point: admits that it may catch less fraud than boosting, and would measure that loss "
         "on held-out ads, or the time for one ad, before deciding.",
     ],
     model_answer="Three axes matter besides quality: explainability, prediction time for a single "

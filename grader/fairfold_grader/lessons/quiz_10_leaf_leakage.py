@@ -88,16 +88,16 @@ MORE_PHOTOS = ChoiceExercise(
             "Another angle on a known leaf adds almost nothing, as the lab's flat lines show.",
         ),
         Option(
-            "One photo each of five leaves in 60 new greenhouses.",
+            "Five leaves from each of 60 new greenhouses, one photo a leaf.",
             "The estimate is an average over greenhouses, and this triples their number.",
             right=True,
         ),
         Option(
-            "One photo each of ten new leaves in your 30 greenhouses.",
+            "Ten new leaves from each of your 30 greenhouses, one photo a leaf.",
             "That pins down those 30 better, but they are still a sample of only 30.",
         ),
         Option(
-            "Five photos each of 60 leaves in one new greenhouse.",
+            "Sixty leaves from one new greenhouse, five photos a leaf.",
             "One greenhouse can be much easier or harder than the rest.",
         ),
     ],

@@ -1,8 +1,12 @@
 import pandas as pd
 from sklearn import config_context
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.metrics import f1_score
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score, train_test_split
+from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
 
 from fairfold.labs.discipline import INNER_FOLDS, scores_by_seed, upsets
 from fairfold.models import candidates, classifiers, two_feature_classifiers
@@ -11,6 +15,11 @@ from fairfold_generator.boards import TWO_FEATURES, full_board, two_feature_boar
 from tests.lessons.findings.seeds import assert_findings_hold
 
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
+
+
+def as_arrays(ads):
+    X = pd.get_dummies(ads.drop(columns="is_fraud"), dtype=float)
+    return X.to_numpy(), ads.is_fraud.to_numpy()
 
 
 def on_data_and_metric(X, y, established):
@@ -59,12 +68,33 @@ def on_budget(X, y):
     }
 
 
+def on_naive_bayes(X, y):
+    model = {"naive Bayes": Pipeline([("prepare", StandardScaler()), ("model", GaussianNB())])}
+    settings = {"naive Bayes": candidates("naive Bayes", 6)}
+    table = scores_by_budget(model, settings, X, y, FOLDS, INNER_FOLDS)
+    means = table.groupby("tries").score.mean()
+    baseline = 1 - y.mean()
+    return {"six tries lift naive Bayes to the baseline": abs(means[6] - baseline) < 0.01}
+
+
+def on_a_rigged_comparison(seed):
+    board = two_feature_board(seed, 1000)
+    X, y = board[TWO_FEATURES].to_numpy(), board.is_fraud.to_numpy()
+    tree = DecisionTreeClassifier(random_state=0)
+    X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=0)
+    search = GridSearchCV(tree, {"max_depth": [None, 4, 8, 6]}, cv=2).fit(X_train, y_train)
+    ours = search.score(X_test, y_test)
+    X_train, X_test, y_train, y_test = train_test_split(X[::2], y[::2], random_state=1)
+    theirs = f1_score(y_test, tree.fit(X_train, y_train).predict(X_test))
+    return {"rigged, a tree beats its own copy": ours > theirs + 0.05}
+
+
 def findings(seed):
     ads = full_board(seed)
-    y = ads.pop("is_fraud").to_numpy()
-    X = pd.get_dummies(ads, dtype=float).to_numpy()
+    X, y = as_arrays(ads)
     established = ads.account_age_days.to_numpy() > 180
-    return on_data_and_metric(X, y, established) | on_splits(seed) | on_budget(X, y)
+    on_ads = on_data_and_metric(X, y, established) | on_budget(X, y) | on_naive_bayes(X, y)
+    return on_ads | on_splits(seed) | on_a_rigged_comparison(seed)
 
 
 def test_the_findings_hold_on_other_seeds():

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.lab_refits.l10_leaf_leakage import MODEL, PHOTOS, features_and_answers, misses
@@ -16,23 +17,27 @@ from tests.lessons.findings.seeds import OTHER_SEEDS, assert_findings_hold
 @cache
 def study(seed):
     photos = leaf_photos(seed)
-    X, _ = features_and_answers(photos)
+    X, y = features_and_answers(photos)
     fresh = {
         "new leaves": features_and_answers(new_leaves(photos, seed + 1000)),
         "new greenhouses": features_and_answers(new_greenhouses(seed + 2000)),
     }
     kin = {unit: nearest_in_training(X, photos, unit).kin for unit in UNITS}
-    return kin, *(scores_with(shots, MODEL, X, photos, fresh) for shots in (1, 2, 5))
+    each = cross_val_score(MODEL, X, y, groups=photos.greenhouse, cv=LeaveOneGroupOut())
+    return kin, each, *(scores_with(shots, MODEL, X, photos, fresh) for shots in (1, 2, 5))
 
 
 def leaf_findings(seed):
-    kin, one, two, five = study(seed)
+    kin, each, one, two, five = study(seed)
+    sick_share = leaf_photos(seed).groupby("greenhouse").sick.mean()
     six, _ = features_and_answers(six_photos(seed))
     named = KNeighborsClassifier(1).fit(six[::2], [1, 2, 3]).predict(six[1::2])
     return {
         "each of six photos is nearest to its twin": named.tolist() == [1, 2, 3],
         "by photo, the nearest is the same leaf": np.mean(kin["photo"] == "same leaf") > 0.9,
         "by leaf, it is mostly a neighbour": np.mean(kin["leaf"] == "same greenhouse") > 0.7,
+        "few greenhouses are half sick": sick_share.between(0.3, 0.7, "neither").sum() <= 3,
+        "single greenhouses score far apart": np.ptp(each) > 0.4,
         "by photo clearly beats by leaf": five["photo"] > five["leaf"] + 0.1,
         "by leaf clearly beats by greenhouse": five["leaf"] > five["greenhouse"] + 0.1,
         "by leaf agrees with new leaves": abs(five["leaf"] - five["new leaves"]) < 0.05,
@@ -51,6 +56,7 @@ def firm_findings(seed):
     line = misses(LinearRegression(), seed).mean()
     return {
         "the forest is far worse on new firms": growth > 1.6,
+        "General Motors is the hardest": forest["by firm"].idxmax() == "General Motors",
         "most firms are harder when new": (forest["by firm"] > forest["shuffled"]).sum() >= 8,
         "shuffled, the two models are close": 0.8
         < forest["shuffled"].mean() / line["shuffled"]

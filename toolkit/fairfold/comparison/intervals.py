@@ -94,10 +94,12 @@ def _test_sized_scores(
     _, starts, lengths = np.unique(pool.units[order], return_index=True, return_counts=True)
     scores = [pool.score(metric)]
     for _ in range(_DRAWS):
-        units = rng.integers(len(starts), size=size)
-        ends = lengths[units].cumsum()
-        places = np.repeat(starts[units] + lengths[units] - ends, lengths[units])
-        scores.append(pool.score(metric, order[places + np.arange(ends[-1])]))
+        places = units = rng.integers(len(starts), size=size)
+        if len(starts) < len(order):  # Units of several rows: take every row of each.
+            ends = lengths[units].cumsum()
+            shifts = np.repeat(starts[units] + lengths[units] - ends, lengths[units])
+            places = shifts + np.arange(ends[-1])
+        scores.append(pool.score(metric, order[places]))
     return np.array(scores)[~np.isnan(scores)]
 
 

@@ -86,6 +86,15 @@ def standings(result: "Comparison") -> list[tuple[str, ...]]:
     ]
 
 
+def shortlist(result: "Comparison") -> str:
+    """Name the models that the recommendation chose among, so that a reader can check it."""
+    names = ", ".join(map(str, result.models.index[result.models["good_enough"]]))
+    return (
+        f"Within {_reach(result)} of the best: {names}. The first of these, the simplest, is taken."
+        + " A standard error is under half of a ± margin." * (result.plan.tolerance is None)
+    )
+
+
 def legend(result: "Comparison") -> str:
     """Explain the table of standings."""
     return (
@@ -93,6 +102,11 @@ def legend(result: "Comparison") -> str:
         f"* marks a gap still proven after Holm's adjustment over all {len(result.margins)} pairs. "
         f"Times are for training on {result.plan.search_rows:,} rows and predicting 1,000."
     )
+
+
+def _reach(result: "Comparison") -> str:
+    tolerance = result.plan.tolerance
+    return "one standard error" if tolerance is None else f"your tolerance ({tolerance:g})"
 
 
 def _baseline(result: "Comparison") -> str:
@@ -116,15 +130,15 @@ def _signal(result: "Comparison") -> str:
 
 
 def _recommendation(result: "Comparison") -> str:
-    name, tolerance = result.recommended, result.plan.tolerance
-    within = "one standard error" if tolerance is None else f"your tolerance ({tolerance:g})"
+    name, within = result.recommended, _reach(result)
     reason = (
         f"it scored best, and nothing simpler is within {within} of it"
         if name == result.best
         else f"the simplest model within {within} of the best, {result.best}"
     )
-    is_guess = result.verdict == "no_signal" and name != "baseline"
-    return f"{'The best guess is' if is_guess else 'Recommended:'} {name} ({reason})."
+    if result.verdict == "no_signal" and name != "baseline":
+        return f"Do not rely on any model yet. The one that went to the test is {name} ({reason})."
+    return f"Recommended: {name} ({reason})."
 
 
 def _test(result: "Comparison") -> str:

@@ -43,15 +43,16 @@ def blank_boundary(accuracy: pd.Series, ceiling: float) -> Figure:
 def draw_boundary(
     figure: Figure, name: str, region: np.ndarray, ads: np.ndarray, is_fraud: np.ndarray
 ) -> None:
-    """`region` holds the model's answer at each point of the plane."""
+    """`region` is the model's `leaning` over the plane."""
     board = figure.axes[0]
-    if region.any():
-        shade = {"levels": [0.5, 1.5], "colors": [MODEL_COLOURS[name]], "alpha": 0.35}
+    says_fraud = region.max() > 0
+    if says_fraud:
+        shade = {"levels": [0, region.max() + 1], "colors": [MODEL_COLOURS[name]], "alpha": 0.35}
         board.contourf(plane.DISCOUNTS, plane.AGES, region.reshape(plane.SHAPE), **shade)
     plane.draw_true_edge(board)
     board.plot(*ads[is_fraud == 0].T, **HONEST)  # type: ignore[arg-type]
     board.plot(*ads[is_fraud == 1].T, **FRAUD)  # type: ignore[arg-type]
-    board.set_title(f"Shaded: where {name} says fraud" if region.any() else "It never says fraud")
+    board.set_title(f"Shaded: where {name} says fraud" if says_fraud else "It never says fraud")
 
 
 def mark_score(figure: Figure, row: int, accuracy: float) -> None:

@@ -58,7 +58,6 @@ def blank_experiments(rates: pd.DataFrame, experiments: int, reach: float) -> Fi
     bars.set(xlim=(0, experiments + 1), ylim=(-reach, reach))
     bars.set(xlabel=f"the first {experiments} experiments", ylabel="Δ ± margin (points)")
     bars.axhline(0, color=INK, linewidth=1)
-    bars.set_title("Every thick bar is a false winner")
     for rule, (colour, style) in RULE_STYLES.items():
         curves.plot(100 * rates[rule], style, color=colour, label=rule, markersize=5)
     _frame_rates(curves, rates.index, "repeats")
@@ -71,9 +70,10 @@ def draw_experiments(figure: Figure, gaps: list[Margin], rule: str) -> None:
     places = np.arange(1, len(gaps) + 1)
     delta, margin = np.array([(gap.delta, gap.margin) for gap in gaps]).T
     colours = [RULE_STYLES[rule][0] if gap.proven else GREY for gap in gaps]
-    widths = [4.5 if gap.proven else 1 for gap in gaps]
+    widths = [2.8 if gap.proven else 0.7 for gap in gaps]
     bars.vlines(places, delta - margin, delta + margin, colors=colours, linewidths=widths)
-    bars.plot(places, delta, ".", color=INK, markersize=4)
+    bars.plot(places, delta, ".", color=INK, markersize=3)
+    bars.set_title(f"Thick bars are false winners: {sum(gap.proven for gap in gaps)} of these")
 
 
 def blank_many_models(rates: pd.DataFrame) -> Figure:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.metrics import f1_score
 
 from fairfold.figures import eight_axes as figures
-from fairfold.figures.board_plane import POINTS
+from fairfold.figures.board_plane import leaning
 from fairfold.labs.controls import Choice, Slider
 from fairfold.labs.frame import Lab, View, unless_grading
 from fairfold.labs.progress import progress
@@ -30,7 +30,7 @@ def boundaries(
     for name, model in progress(models.items(), "Fitting the models"):
         fitted = clone(model).fit(X_train, y_train)
         predicted = fitted.predict(X_test)
-        regions[name], wrong[name] = fitted.predict(POINTS), predicted != y_test
+        regions[name], wrong[name] = leaning(fitted), predicted != y_test
         rows[name] = {"accuracy": 100 * (1 - wrong[name].mean()), "F1": f1_score(y_test, predicted)}
     table = pd.DataFrame(rows).T
     ceiling = 100 * ACCURACY_CEILING
@@ -49,7 +49,7 @@ def boundaries(
                 "To the ceiling": f"{ceiling - accuracy:.1f} points",
             },
             alt=f"Ads by discount and account age. The {model} model calls "
-            f"{regions[model].mean():.0%} of the plane fraud, and scores {accuracy:.1f}%.",
+            f"{np.mean(regions[model] > 0):.0%} of the plane fraud, and scores {accuracy:.1f}%.",
         )
 
     controls: list[Slider | Choice] = [

@@ -14,7 +14,7 @@ from fairfold.margins import Margin, corrected_margin, plain_margin
 from fairfold.simulations import equal_model_scores, false_winner_rates
 
 FOLDS = 5
-EXPERIMENTS_SHOWN = 40
+EXPERIMENTS_SHOWN = 100
 
 
 def both_margins(differences: np.ndarray, folds: int = FOLDS) -> dict[str, Margin]:
@@ -77,7 +77,7 @@ def false_winners(simulated: np.ndarray) -> Lab:
                 "Differences": f"{repeats * FOLDS}",
                 "Average margin": f"± {np.mean([gap.margin for gap in gaps]):.1f}",
                 "Spread of Δ between experiments": f"{scatter:.1f}",
-                "False winners": f"{rates[rule][repeats]:.0%}",
+                f"False winners, of all {len(simulated)}": f"{rates[rule][repeats]:.0%}",
             },
             alt="Bars for the gap and margin of many experiments on equal models, beside curves "
             "of false winners: the plain rule's climbs with repeats, the corrected one stays low.",

@@ -1,0 +1,123 @@
+"""The exercise of 07_winners_curse on nested cross-validation, with its rules on method."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.model_selection import GridSearchCV, KFold, ParameterGrid, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+from fairfold_grader.exercises.cases import Case, Mistake
+from fairfold_grader.exercises.kinds import FunctionExercise
+from fairfold_grader.exercises.method import uses
+from fairfold_grader.exercises.outcome import Outcome
+
+
+def tunes_inside_outer_folds(case: Case, outcome: Outcome) -> str | None:
+    """Each outer fold must compare its settings without its test rows, the case's `truth`.
+
+    A further search on all rows, to get the model for use, does no harm once that holds.
+    """
+    scorings = list(uses(outcome.steps, "predict"))
+
+    def compared(settings: Iterator[int]) -> bool:
+        return len(set(settings)) > 1
+
+    for test in case.truth:
+        if compared(s.setting for s, fitted in scorings if not (s.rows | fitted) & test):
+            continue
+        if compared(s.setting for s, _ in scorings if s.rows == test):
+            return "Leak: the settings were compared on an outer fold's test rows."
+        if compared(s.setting for s, _ in scorings):
+            return "Leak: the settings were tuned on rows that include an outer fold's test rows."
+    return None
+
+
+def scores_outer_folds(case: Case, outcome: Outcome) -> str | None:
+    scorings = list(uses(outcome.steps, "predict"))
+    for test in case.truth:
+        fitted_on = [fitted for step, fitted in scorings if step.rows == test]
+        if scorings and not fitted_on:
+            return "An outer fold's test rows were never scored, so nothing measured the choice."
+        if fitted_on and all(fitted & test for fitted in fitted_on):
+            return "Leak: the model was fitted on the outer test rows that then scored it."
+    return None
+
+
+def nested_accuracy(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    """Return the mean accuracy, between 0 and 1, of the tuned model over the outer folds.
+
+    In each fold of `outer`, choose among the settings of `grid` by cross-validating with `inner`.
+    The earliest setting wins a tie, as in `GridSearchCV`.
+    `outer` and `inner` are splitters with seeds. `X` and `y` are NumPy arrays.
+    """
+    scores = []
+    for train, test in outer.split(X, y):
+        search = GridSearchCV(model, grid, cv=inner).fit(X[train], y[train])
+        scores.append(search.score(X[test], y[test]))
+    return np.mean(scores)
+
+
+def own_best_score(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    return GridSearchCV(model, grid, cv=inner).fit(X, y).best_score_
+
+
+def tuned_first(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    winner = GridSearchCV(model, grid, cv=inner).fit(X, y).best_estimator_
+    return cross_val_score(winner, X, y, cv=outer).mean()
+
+
+def best_in_each_fold(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    tried = [clone(model).set_params(**settings) for settings in ParameterGrid(grid)]
+    return np.max([cross_val_score(one, X, y, cv=outer) for one in tried], axis=0).mean()
+
+
+def inner_scores(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    search = GridSearchCV(model, grid, cv=inner)
+    return np.mean([search.fit(X[train], y[train]).best_score_ for train, _ in outer.split(X)])
+
+
+def never_tuned(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    return cross_val_score(model, X, y, cv=outer).mean()
+
+
+def noisy_table(rng: np.random.Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
+    X = rng.normal(size=(size, 3))
+    return X, (X[:, 0] + rng.normal(size=size) > 0).astype(int)
+
+
+def searches(rng: np.random.Generator) -> Iterator[Case]:
+    # Inner folds of 64 or 128 rows give accuracies that are exact, so a tie is a tie.
+    for model, grid, size, folds in [
+        (DecisionTreeClassifier(random_state=0), {"max_depth": [2, 3]}, 192, 3),
+        (KNeighborsClassifier(), {"n_neighbors": [9, 15]}, 512, 2),
+    ]:
+        X, y = noisy_table(rng, size)
+        outer = KFold(folds, shuffle=True, random_state=int(rng.integers(1000)))
+        inner = KFold(2, shuffle=True, random_state=int(rng.integers(1000)))
+        tests = [frozenset(test.tolist()) for _, test in outer.split(X)]
+        yield Case(model, grid, X, y, outer, inner, watch=X, truth=tests)
+
+
+NESTED_ACCURACY = FunctionExercise(
+    reference=nested_accuracy,
+    points=4,
+    cases=searches,
+    rules=[tunes_inside_outer_folds, scores_outer_folds],
+    hints=[
+        "Start with `for train, test in outer.split(X, y):`. All the tuning goes inside that loop.",
+        "Fit a `GridSearchCV` with `cv=inner` on `X[train]` and `y[train]` only.",
+        "A fitted search acts as its refitted winner, so it has a `score` method. Average those.",
+    ],
+    mistakes=[
+        Mistake(own_best_score, "That is `best_score_`, the score that chose. Add an outer loop."),
+        Mistake(tuned_first, "The search ran once, on all rows. Run it anew in each outer fold."),
+        Mistake(
+            best_in_each_fold, "Choose by `inner`, then score only the winner on the test rows."
+        ),
+        Mistake(inner_scores, "That averages `best_score_`. Score each search on its test rows."),
+        Mistake(never_tuned, "That scores the model as it came. No setting of `grid` was tried."),
+    ],
+)

@@ -1,0 +1,128 @@
+"""The quiz and the written answer of 04_data_size."""
+
+from fairfold_grader.exercises.kinds import ChoiceExercise, Option, WrittenExercise
+
+OLD_RANKING = ChoiceExercise(
+    name="old_ranking",
+    question="**Question 1.** To save time, a colleague compares models on 50 rows drawn from "
+    "50,000. Logistic regression wins, so they train it on all 50,000. What is the risk?",
+    options=[
+        Option(
+            "None, provided that the 50 rows were drawn at random.",
+            "A random draw is like the table in content, but not in size. Size changes the order.",
+        ),
+        Option(
+            "A flexible model may be better at the full size.",
+            "A small sample favours simple models. Compare near the size that you will train on.",
+            right=True,
+        ),
+        Option(
+            "Logistic regression will overfit when it gets so many rows.",
+            "More rows make its weights steadier. Its trouble is that it stops improving.",
+        ),
+        Option(
+            "The small sample was unfair to logistic regression.",
+            "It is the other way round: few rows hurt most the models that have most to learn.",
+        ),
+    ],
+)
+
+FLAT_CURVE = ChoiceExercise(
+    name="flat_curve",
+    question="**Question 2.** Logistic regression scores 91% with 200, 400 and 800 training rows, "
+    "and a forest scores 94% with 800. You need 93%. What is most likely to get logistic "
+    "regression there?",
+    options=[
+        Option(
+            "Ten times as many training rows.",
+            "Two doublings brought nothing. More rows pin down the same line more exactly.",
+        ),
+        Option(
+            "A test set that is ten times as large.",
+            "That measures the 91% more exactly. The model stays as it is.",
+        ),
+        Option(
+            "Nothing, because a flat curve has reached the ceiling.",
+            "The forest shows that the data allows more. This limit is the model's own.",
+        ),
+        Option(
+            "A new feature that a line can use.",
+            "The limit is its assumption. Change the features, or change the model.",
+            right=True,
+        ),
+    ],
+)
+
+SHRINKING_TEST = ChoiceExercise(
+    name="shrinking_test",
+    question="**Question 3.** You have 820 ads. For each size from 20 to 800, you train on that "
+    "many and test on all the rest. What is wrong with this learning curve?",
+    options=[
+        Option(
+            "Its last point rests on only 20 test ads.",
+            "One ad is then worth five points. Set one large test aside, and use it at each size.",
+            right=True,
+        ),
+        Option(
+            "It leaks, since each model is scored on rows that it was fitted on.",
+            "Each model is tested on the rest, so there is no leak. How many are the rest?",
+        ),
+        Option(
+            "Its first point is too low, since 800 test ads are harder than 20.",
+            "A larger test is no harder on average. It gives a steadier score.",
+        ),
+        Option(
+            "Nothing, since every ad is put to use at every size.",
+            "The test changes along with the training rows. Count the test ads at the far end.",
+        ),
+    ],
+)
+
+RULE_OF_THUMB = ChoiceExercise(
+    name="rule_of_thumb",
+    question="**Question 4.** A blog says: “Under 200 rows, use a linear model.” You have 150 "
+    "rows. What do you do with that advice?",
+    options=[
+        Option(
+            "Follow it, since flexible models cannot work with so few rows.",
+            "On the two-feature board the forest was already ahead with 100.",
+        ),
+        Option(
+            "Reverse it, since this lesson put the crossover below 150 rows.",
+            "That crossover belongs to one board. On the print orders there was none.",
+        ),
+        Option(
+            "Start with a linear model, and test a flexible one against it.",
+            "It is a fair first guess. Your own table decides where the curves cross.",
+            right=True,
+        ),
+        Option(
+            "Copy every row once, which makes 300 and takes you past the limit.",
+            "A copy holds nothing new, and it leaks when it lands in another fold than its twin.",
+        ),
+    ],
+)
+
+BUY_MORE_LABELS = WrittenExercise(
+    name="buy_more_labels",
+    question="**In your own words.** On another board, logistic regression scores 86%, 88% and "
+    "88% with 100, 200 and 400 checked ads. A forest scores 80%, 84% and 87%. These are means "
+    "over many draws, on one large test. The owner has 400 ads, and asks which model to use today "
+    "and whether to pay for checking 400 more. Answer in four to six sentences, explain the shape "
+    "of each curve, and say what you cannot promise.",
+    points=3,
+    rubric=[
+        "1 point: explains both shapes: logistic regression learns few parameters and has reached "
+        "the limit of its assumption; the forest has more to learn and is still rising.",
+        "1 point: picks logistic regression for today, or calls it a near tie, and says that more "
+        "ads would probably help the forest and not logistic regression.",
+        "1 point: does not promise a crossover or a score at 800, and would compare again then.",
+    ],
+    model_answer="Use logistic regression today: it is slightly ahead at 400 ads, and simpler. It "
+    "has only a few weights to learn, so it got near its best early, and its curve is now flat "
+    "because a straight boundary can do no more. The forest has far more to learn from the ads, "
+    "and its last doubling still brought three points. So 400 more ads would do little for the "
+    "present model, but may well put the forest ahead; they are worth buying if a point or two is "
+    "worth their price. I cannot promise that, since gains usually shrink and I do not know the "
+    "ceiling. I would compare the two again once the new ads are in.",
+)

@@ -1,0 +1,30 @@
+"""Right answers written another way than the references."""
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.model_selection import cross_val_score
+
+
+def mean_curve(model, X, y, draws, X_test, y_test):
+    hits = [
+        (size, np.mean(clone(model).fit(X[rows], y[rows]).predict(X_test) == y_test))
+        for size in sorted(draws, reverse=True)
+        for rows in draws[size]
+    ]
+    return pd.DataFrame(hits, columns=["size", "accuracy"]).groupby("size").accuracy.mean()
+
+
+def share_won(ours, theirs):
+    return round((np.sign(ours - theirs).mean() + 1) / 2, 3)
+
+
+def crossover(sizes, simple, flexible):
+    behind = np.flatnonzero(np.array(flexible) <= simple)
+    return [*sizes, 0][behind[-1] + 1 if len(behind) else 0]
+
+
+def gain_from_doubling(model, X, y, folds):
+    halved = [(train[::2], check) for train, check in folds]
+    full, half = (cross_val_score(model, X, y, cv=cv).mean() for cv in (folds, halved))
+    return full - half
