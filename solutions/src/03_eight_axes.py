@@ -441,20 +441,20 @@ assert (grades.loc["tree"] >= grades.loc["kNN"]).all()
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="free_lunch"
+# %% exercise="free_lunch" reread="No free lunch"
 
-# %% exercise="new_currency"
+# %% exercise="new_currency" reread="Scale"
 
-# %% exercise="one_at_a_time"
+# %% exercise="one_at_a_time" reread="Training time and prediction time"
 
-# %% exercise="above_the_ceiling"
+# %% exercise="above_the_ceiling" reread="Each model is an assumption"
 
-# %% exercise="doubled_odds"
+# %% exercise="doubled_odds" reread="Explainability"
 
 # %% [markdown] id="c309307d"
 # ## Explain it
 
-# %% exercise="advise_the_owner"
+# %% exercise="advise_the_owner" reread="Eight axes"
 
 # %% [markdown] id="cb1e1656"
 # ## What to remember

@@ -287,18 +287,18 @@ assert own["kNN"][-1] - own["kNN"][0] > own["logistic"][-1] - own["logistic"][0]
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="old_ranking"
+# %% exercise="old_ranking" reread="Learning curves"
 
-# %% exercise="flat_curve"
+# %% exercise="flat_curve" reread="Why the curves cross"
 
-# %% exercise="shrinking_test"
+# %% exercise="shrinking_test" reread="Learning curves"
 
-# %% exercise="rule_of_thumb"
+# %% exercise="rule_of_thumb" reread="The crossover is not a constant"
 
 # %% [markdown] id="c8fd02c3"
 # ## Explain it
 
-# %% exercise="buy_more_labels"
+# %% exercise="buy_more_labels" reread="Would more rows help you?"
 
 # %% [markdown] id="cbe56f4b"
 # ## What to remember

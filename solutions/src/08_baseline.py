@@ -375,18 +375,18 @@ assert looked_up < maes["linear regression"] / 2
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="two_sites"
+# %% exercise="two_sites" reread="A great improvement"
 
-# %% exercise="f1_above_zero"
+# %% exercise="f1_above_zero" reread="Each metric has its own baseline"
 
-# %% exercise="stuck_at_the_baseline"
+# %% exercise="stuck_at_the_baseline" reread="At the baseline does not mean no signal"
 
-# %% exercise="tomorrows_demand"
+# %% exercise="tomorrows_demand" reread="A baseline for a number"
 
 # %% [markdown] id="cf17dfda"
 # ## Explain it
 
-# %% exercise="the_vendors_offer"
+# %% exercise="the_vendors_offer" reread="Is the gap proven?"
 
 # %% [markdown] id="caf8651d"
 # ## What to remember

@@ -454,18 +454,18 @@ assert forest_wins >= 7
 #
 # Answer each question with a letter in quotes, such as `"A"`.
 
-# %% exercise="goal_met_early"
+# %% exercise="goal_met_early" reread="Step 2: a simple model"
 
-# %% exercise="what_is_out_of_bag"
+# %% exercise="what_is_out_of_bag" reread="Step 3: a forest, and its out-of-bag score"
 
-# %% exercise="larger_flat"
+# %% exercise="larger_flat" reread="What complexity costs"
 
-# %% exercise="test_disappoints"
+# %% exercise="test_disappoints" reread="Step 5: one report on the test"
 
 # %% [markdown] id="c12eda8a"
 # ## Explain it
 
-# %% exercise="advise_the_lender"
+# %% exercise="advise_the_lender" reread="The simplest model that is good enough"
 
 # %% [markdown] id="c610f064"
 # ## What to remember

@@ -93,7 +93,6 @@ MEAN_CURVE = FunctionExercise(
 )
 
 
-
 def gain_from_doubling(model: Any, X: Any, y: Any, folds: Any) -> float:
     """Return the mean accuracy with all of a fold's training rows, minus that with half of them.
 

@@ -29,7 +29,8 @@ def on_the_race(seed, *data):
         "with 20 ads logistic beats the forest": lead.mean() > 0,
         "and the flexible four's average": few.logistic.mean() > few[FLEXIBLE].mean(axis=None),
         "though the forest wins some draws": lead.min() < 0,
-        "one a leaf wins most of that back": (few["one a leaf"] - few.forest).mean() > abs(lead.mean()) / 2,
+        "one a leaf wins most of that back": (few["one a leaf"] - few.forest).mean()
+        > abs(lead.mean()) / 2,
         "with 100 the forest is ahead": some.forest.mean() > some.logistic.mean(),
         "with 800 the flexible four lead": end[FLEXIBLE].min() > end.drop(FLEXIBLE).max(),
         "forest and boosting near the ceiling": 100 * ACCURACY_CEILING
