@@ -133,6 +133,6 @@ def _same_labels(answer: Any, expected: dict[Any, Any] | Labelled) -> bool:
 def _same_mapping(answer: Any, expected: dict[Any, Any], tolerance: float) -> bool:
     if not _same_labels(answer, expected):
         return False
-    pairs = zip(answer.labels, answer, strict=True) if isinstance(answer, list) else answer.items()
-    given = {_key(key): value for key, value in pairs}
+    mapping = answer.as_dict() if isinstance(answer, Labelled) else answer
+    given = {_key(key): value for key, value in mapping.items()}
     return all(matches(given[_key(key)], value, tolerance) for key, value in expected.items())

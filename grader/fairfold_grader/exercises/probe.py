@@ -4,7 +4,7 @@ import copy
 import io
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,11 +45,13 @@ def observe(probe: Probe, namespace: Mapping[str, Any]) -> list[dict[str, Any]]:
 def observe_call(function: Callable[..., Any], call: Call) -> dict[str, Any]:
     """Call `function` quietly on a copy of the arguments, and describe what happened."""
     args, kwargs = copy.deepcopy((call.args, dict(call.kwargs)))
-    steps: list[Step]
     try:
+        watching: AbstractContextManager[list[Step]] = (
+            nullcontext([]) if call.watch is None else recording(call.watch)
+        )
         with redirect_stdout(_Sink()), redirect_stderr(_Sink()), warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            with nullcontext([]) if call.watch is None else recording(call.watch) as steps:
+            with watching as steps:
                 result = function(*args, **kwargs)
                 if result is ...:
                     return {"blank": True}

@@ -73,15 +73,15 @@ def mae(real: ArrayLike, predicted: ArrayLike) -> float:
 
 
 def mean_miss(real: ArrayLike, predicted: ArrayLike) -> float:
-    return np.mean(np.subtract(predicted, real))
+    return float(np.mean(np.subtract(predicted, real)))
 
 
 def mean_shortfall(real: ArrayLike, predicted: ArrayLike) -> float:
-    return np.mean(np.subtract(real, predicted))
+    return float(np.mean(np.subtract(real, predicted)))
 
 
 def size_of_mean_miss(real: ArrayLike, predicted: ArrayLike) -> float:
-    return abs(np.mean(np.subtract(predicted, real)))
+    return float(abs(np.mean(np.subtract(predicted, real))))
 
 
 def total_miss(real: ArrayLike, predicted: ArrayLike) -> float:
@@ -93,7 +93,7 @@ def total_miss_over_four(real: ArrayLike, predicted: ArrayLike) -> float:
 
 
 def subtracts_lists(real: ArrayLike, predicted: ArrayLike) -> float:
-    return np.mean(np.abs(predicted - real))  # type: ignore[operator]
+    return float(np.mean(np.abs(predicted - real)))  # type: ignore[operator]
 
 
 LISTS = Mistake(subtracts_lists, "Lists cannot be subtracted. Make arrays first: `np.array(real)`.")
@@ -173,12 +173,12 @@ def waiting_cost(real: ArrayLike, predicted: ArrayLike, late: float, early: floa
 
 def prices_swapped(real: ArrayLike, predicted: ArrayLike, late: float, early: float) -> float:
     overrun = np.subtract(real, predicted)
-    return np.mean(np.where(overrun > 0, early * overrun, late * -overrun))
+    return float(np.mean(np.where(overrun > 0, early * overrun, late * -overrun)))
 
 
 def early_earns(real: ArrayLike, predicted: ArrayLike, late: float, early: float) -> float:
     overrun = np.subtract(real, predicted)
-    return np.mean(np.where(overrun > 0, late * overrun, early * overrun))
+    return float(np.mean(np.where(overrun > 0, late * overrun, early * overrun)))
 
 
 def total_cost(real: ArrayLike, predicted: ArrayLike, late: float, early: float) -> float:
@@ -188,7 +188,7 @@ def total_cost(real: ArrayLike, predicted: ArrayLike, late: float, early: float)
 
 def flat_fees(real: ArrayLike, predicted: ArrayLike, late: float, early: float) -> float:
     overrun = np.subtract(real, predicted)
-    return np.mean(late * (overrun > 0) + early * (overrun < 0))
+    return float(np.mean(late * (overrun > 0) + early * (overrun < 0)))
 
 
 def priced_forecasts(rng: np.random.Generator) -> Iterator[Case]:
@@ -290,13 +290,13 @@ def total_costs(
 def fewest_mistakes(
     sick: np.ndarray, probability: np.ndarray, thresholds: Sequence[float], miss_cost: float
 ) -> float:
-    return thresholds[total_costs(sick, probability, thresholds, 1).argmin()]
+    return thresholds[int(total_costs(sick, probability, thresholds, 1).argmin())]
 
 
 def costly_alarms(
     sick: np.ndarray, probability: np.ndarray, thresholds: Sequence[float], miss_cost: float
 ) -> float:
-    return thresholds[total_costs(sick, probability, thresholds, 1 / miss_cost).argmin()]
+    return thresholds[int(total_costs(sick, probability, thresholds, 1 / miss_cost).argmin())]
 
 
 def lowest_cost(
@@ -314,7 +314,7 @@ def place_of_cheapest(
 def strictly_above(
     sick: np.ndarray, probability: np.ndarray, thresholds: Sequence[float], miss_cost: float
 ) -> float:
-    return thresholds[total_costs(sick, probability - 1e-9, thresholds, miss_cost).argmin()]
+    return thresholds[int(total_costs(sick, probability - 1e-9, thresholds, miss_cost).argmin())]
 
 
 def screening_days(rng: np.random.Generator) -> Iterator[Case]:

@@ -1,7 +1,7 @@
 """The exercises of 02_holdout."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,8 +18,8 @@ from fairfold_grader.exercises.cases import Case, Mistake
 from fairfold_grader.exercises.kinds import FunctionExercise, NumberExercise
 from fairfold_grader.exercises.method import prepares_inside_folds, scores_unseen_rows
 
-Table = pd.DataFrame
-Column = pd.Series
+Table: TypeAlias = pd.DataFrame
+Column: TypeAlias = pd.Series
 
 
 def notebook_variables() -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,8 +26,8 @@ from fairfold_grader.exercises.kinds import FunctionExercise, NumberExercise
 from fairfold_grader.exercises.method import scores_unseen_rows, uses
 from fairfold_grader.exercises.outcome import Outcome
 
-Table = pd.DataFrame
-Column = pd.Series
+Table: TypeAlias = pd.DataFrame
+Column: TypeAlias = pd.Series
 # An honest claim from a fifth of 400 houses varies by about 7%, so this is four of those each way.
 LOWEST_CLAIM, HIGHEST_CLAIM = 0.72, 1.33
 

@@ -97,7 +97,10 @@ class Painter:
 
 def _frame_of(axes: Axes) -> Hashable:
     ticks = [
-        (axis.get_label_text(), *axis.get_major_formatter().format_ticks(axis.get_majorticklocs()))
+        (
+            axis.get_label_text(),
+            *axis.get_major_formatter().format_ticks([*axis.get_majorticklocs()]),
+        )
         for axis in (axes.xaxis, axes.yaxis)
     ]
     return axes.get_xlim(), axes.get_ylim(), axes.get_visible(), *ticks

@@ -6,6 +6,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart. Its yellow is too faint on
 # white, so the forest takes a dark violet.
@@ -44,7 +45,7 @@ SETTINGS: Any = {
     "axes.titleweight": "bold",
     "axes.titlelocation": "left",
     "axes.titley": 1.01,
-    "axes.prop_cycle": mpl.cycler(color=[BLUE, RED, GREEN, ORANGE, PINK, SKY, VIOLET]),
+    "axes.prop_cycle": cycler(color=[BLUE, RED, GREEN, ORANGE, PINK, SKY, VIOLET]),
     "xtick.color": GREY,
     "ytick.color": GREY,
     "xtick.labelcolor": INK,

@@ -69,7 +69,7 @@ def claims(model: Any) -> Lab:
             f"{table['holds'][:TESTS_SHOWN].sum()} of them reach the line of the true error.",
         )
 
-    controls = [
+    controls: list[Slider | Choice] = [
         Choice("kind", "Test rows come from", [NEW, KNOWN], NEW),
         Slider("houses", "Houses in the test", TEST_HOUSES, 20),
     ]
