@@ -116,3 +116,12 @@ def test_rows_without_a_target_are_counted():
     assert (result.rows, result.warnings[0].kind) == (183, "missing_target")
     assert "17 of 200" in result.warnings[0].message
     assert result.test_rows.min() >= 17
+
+
+def test_numbers_that_could_be_a_spreadsheets_dates_are_named():
+    days = 45_294 + np.random.default_rng(0).integers(300, size=120)
+    table = plain_table().assign(sold=days, salary=days * 2)
+    [warning] = quick(table).warnings
+    assert (warning.kind, warning.column) == ("day_numbers", "sold")
+    assert "from 2024-01-03 on" in warning.message
+    assert warned(table.rename(columns={"sold": "date sold"})) == []

@@ -11,6 +11,7 @@ from fairfold.comparison.features import Feature, Features, why_unusable
 from fairfold.comparison.splits import Structure
 from fairfold.errors import InputError
 from fairfold.tables.columns import GAP_MARKS, Spelling, detect_spellings, read_columns
+from fairfold.tables.dates import first_day_if_numbered
 from fairfold.tables.layout import find_name
 from fairfold.tables.reading import Cells
 
@@ -69,6 +70,7 @@ def pose(
     if not names:
         reasons = "".join(f" {name!r} {reason}." for name, (_, reason) in unusable.items())
         raise InputError(f"No column is left to predict {target!r} from.{reasons}")
+    cautions += _possible_dates(table[[name for name in names if name != time]])
     features = Features(tuple(Feature.of(table[name], spellings[name]) for name in names))
     if len(table) * features.width() > MAX_PREPARED_CELLS:
         raise InputError(
@@ -112,6 +114,19 @@ def _complete_rows(
             f"A comparison with a test of its own needs at least {MIN_ROWS}."
         )
     return np.flatnonzero(usable), cautions
+
+
+def _possible_dates(table: pd.DataFrame) -> list[Caution]:
+    return [
+        Caution(
+            "day_numbers",
+            name,
+            f"{name!r} was read as numbers, but they could be a spreadsheet's dates, from {first} "
+            "on. If they are, format them as dates, or put the word 'date' in the column's name.",
+        )
+        for name in table
+        if (first := first_day_if_numbered(table[name]))
+    ]
 
 
 def _repeated_rows(same: np.ndarray, kept_together: bool) -> Caution:

@@ -17,6 +17,8 @@ _SHORT_YEAR = re.compile(r"(?!.*\d{4}).*[a-z]{3}.*", re.I)
 # A two-digit year is taken to lie between 1941 and 2040.
 _LAST_SHORT_YEAR = 2040
 _EXCEL_DAY_ZERO = datetime.datetime(1899, 12, 30)
+# 1990 to 2040: narrow enough that prices and salaries seldom all fall inside.
+_LIKELY_DAY_NUMBERS = 32_874, 51_501
 
 
 def looks_like_date(value: Any) -> bool:
@@ -31,6 +33,17 @@ def is_numbered_date(column: pd.Series) -> bool:
     """Say whether a column named as a date holds Excel's day numbers, or numbers like 20240309."""
     is_named = re.search(r"(?<![a-z])(?<!to[ _-])(date|datum)(?![a-z])", str(column.name).lower())
     return bool(is_named) and all(_numbered(value) for value in column)
+
+
+def first_day_if_numbered(column: pd.Series) -> str | None:
+    """Return the earliest date of a column of floats that could all be a spreadsheet's days."""
+    values = column.dropna()
+    if column.dtype.kind != "f" or values.empty or (values % 1).any():
+        return None
+    first, last = _LIKELY_DAY_NUMBERS
+    if values.min() < first or values.max() > last:
+        return None
+    return f"{_EXCEL_DAY_ZERO + datetime.timedelta(values.min()):%Y-%m-%d}"
 
 
 def detect_day_first(column: pd.Series) -> set[bool]:
