@@ -25,6 +25,8 @@ def test_a_student_works_the_first_lesson(chromium, tmp_path):
         page = open_notebook(chromium, server)
         expect(page.locator("h1").first).to_contain_text("Which mistakes matter?")
         run_all(page)
+        assert not page.get_by_role("menuitem", name="Nbgrader").count()
+        assert not page.get_by_text("Jupyter news").count()
         expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_have_count(0)
         expect(page.locator(".fairfold-verdict").first).to_contain_text("Right.")
 

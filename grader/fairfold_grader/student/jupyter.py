@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 from jupyterlab.labapp import LabApp
 
@@ -25,12 +26,10 @@ UNUSED_IN_SERVER = (
 
 def serve(folder: Path, open_browser: bool) -> None:
     """Serve until the student stops it, opening on the first lesson."""
-    page = {"page_config_data": {"disabledExtensions": dict.fromkeys(UNUSED_IN_BROWSER, True)}}
     options = {
         "ServerApp.root_dir": folder.resolve(),
         "ServerApp.allow_root": True,
         "ServerApp.jpserver_extensions": dict.fromkeys(UNUSED_IN_SERVER, False),
-        "ServerApp.tornado_settings": page,
         "LabApp.open_browser": open_browser,
         "LabApp.default_url": f"/lab/tree/{blank_notebooks()[0].name}",
         # The course works offline: no news, update check or extension catalogue.
@@ -41,4 +40,13 @@ def serve(folder: Path, open_browser: bool) -> None:
     # The kernel must be this Python, even if another one's kernel is registered as "python3".
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    LabApp.launch_instance(argv=[f"--{name}={value}" for name, value in options.items()])
+    server = LabApp.initialize_server(
+        argv=[f"--{name}={value}" for name, value in options.items()],
+        tornado_settings={"page_config_hook": _without_unused_panels},
+    )
+    server.start()
+
+
+def _without_unused_panels(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """A hook, because the settings on disk replace any list that is given at the start."""
+    return {**page, "disabledExtensions": [*page["disabledExtensions"], *UNUSED_IN_BROWSER]}
