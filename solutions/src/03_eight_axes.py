@@ -57,8 +57,8 @@ for name, pipeline in models.items():
     print(f"{name:12} {type(pipeline['model']).__name__}")
 
 # %% [markdown] id="c71fcb30"
-# `linear` is linear regression, which scikit-learn's `Ridge` models become when their penalty is
-# turned off. To classify, it fits a line to the labels 0 and 1 and says "fraud" above one half.
+# `linear` is plain linear regression: scikit-learn's `Ridge` models can be set to be just that. To
+# classify, it fits a line to the labels 0 and 1 and says "fraud" above one half.
 #
 # Now both jobs. The function `score` takes a fitted model, test rows and the name of a metric. Prices
 # are learnt from honest ads only. Logistic regression and naive Bayes predict classes, so they sit
@@ -78,12 +78,19 @@ for name, model in regressors(scale=True).items():
 pd.DataFrame({"fraud F1": pd.Series(f1).round(2), "price MAE": pd.Series(mae).round()}, list(f1))
 
 # %% tags=["facts"] id="c2b5e85e"
+from fairfold_generator.boards import full_board
+
+more = full_board(seed=1, size=5000)
+f1_on_more = score(models["boosting"], more.drop(columns="is_fraud"), more["is_fraud"], "f1")
 assert max(f1, key=f1.get) == "boosting" and f1["baseline"] == 0
+assert 0.9 < f1_on_more < f1["boosting"] == 1
 assert mae["boosting"] < 1.1 * min(mae.values()) and mae["linear"] > 2.5 * mae["boosting"]
 
 # %% [markdown] id="c89370e7"
-# Boosting is first on fraud, though with only {{ y_test.sum() }} frauds in the test, each F1 is rough. On
-# price it misses by {{ mae["boosting"]:,.0f }}, where the line misses by
+# Boosting is first on fraud. Its perfect score is partly luck, since the test holds only
+# {{ y_test.sum() }} frauds: on {{ len(more):, }} more ads it gets {{ f1_on_more:.2f }}.
+#
+# On price it misses by {{ mae["boosting"]:,.0f }}, where the line misses by
 # {{ mae["linear"]:,.0f }}. Your friend seems to be right, so take the advice with you to the print
 # shop of lesson 2.
 
@@ -128,14 +135,15 @@ assert {(worlds == guess).mean() for guess in worlds} == {0.5}
 #
 # Mind what it assumes: that all worlds are equally likely, including the great majority in which the
 # labels follow no pattern at all. Real problems do have patterns, so some models win far more often
-# than others. But a model can only win by assuming something, and it loses where that is false.
+# than others. But a model can only win by assuming something. The assumption need not be exactly true,
+# only close enough, and there is always a problem on which it misleads.
 #
 # ## Each model is an assumption
 #
 # | Model | It assumes that | So it |
 # |---|---|---|
 # | Linear regression | effects are constant: one more unit of a feature always adds the same | learns one weight for each feature |
-# | Logistic regression | effects are constant too: one more unit always multiplies the odds of fraud by the same | learns weights, and turns their sum into a probability |
+# | Logistic regression | effects are constant too, and add up to a total that stands for a probability | learns weights, and squeezes the total to between 0 and 1 |
 # | Naive Bayes | within a class, the features are independent | fits one bell curve to each feature in each class |
 # | kNN | near things are alike | lets the *k* nearest training rows vote |
 # | Tree | a few threshold questions settle the answer | asks "is this feature above that value?", then asks again |
@@ -180,6 +188,8 @@ seen = _.data
 seven = seen.accuracy.drop("baseline")
 assert seven.max() - seven.min() < seven.min() - seen.accuracy["baseline"]
 assert seven.idxmax() == "forest" and seen.F1["baseline"] == 0
+worst_f1, best_f1 = sorted(f1.values())[1], max(f1.values())
+assert best_f1 - worst_f1 > worst_f1
 
 # %% [markdown] id="c283358a"
 # **What to notice.**
@@ -192,7 +202,7 @@ assert seven.idxmax() == "forest" and seen.F1["baseline"] == 0
 #   worst model is {{ seven.min() - seen.accuracy["baseline"]:.1f }} **points** above it, a point being
 #   one percentage point. The best adds only {{ seven.max() - seven.min():.1f }} more. **The models
 #   differ from each other less than they all differ from the baseline.** That is common, but it is no
-#   law: on the full board they were far apart.
+#   law: on the full board their F1 ran from {{ worst_f1:.2f }} to {{ best_f1:.2f }}.
 # - The best is {{ 100 * (1 - FLIP_CHANCE) - seven.max():.1f }} points from the ceiling, so there is
 #   little left to gain. The ceiling is an average: a test set with few flips can land above it.
 #
@@ -223,13 +233,14 @@ from fairfold import axes
 axes.in_words()
 
 # %% [markdown] id="cf5e7ad8"
-# Treat the table as a first guess. The quality column sums up the phone boards, and you have already
-# seen the print orders overturn it. The next lesson measures the data needed. Let us check the rest.
+# Treat the table as a first guess. The quality column is each model's average rank on our three phone
+# jobs: fraud, price and the two-feature board. One job can differ from it, and the print orders
+# overturned it. The next lesson measures the data needed. Let us check the rest.
 #
 # ### Scale
 #
-# Take the models out of their pipelines, so that nothing is standardised, and give them the same ads
-# in other units. First the discount becomes a fraction of the price, then the days become minutes.
+# Take the seven models with their default settings, and out of their pipelines, so that nothing is
+# standardised. Give them the two-feature ads in other units. First the discount becomes a fraction of the price, then the days become minutes.
 
 # %% id="c43c78e5"
 bare = {name: pipeline["model"] for name, pipeline in classifiers().items() if name != "baseline"}
@@ -247,6 +258,9 @@ assert (moved[["linear", "tree", "forest", "boosting"]] < 0.11).all()
 assert moved.idxmax() == "kNN" and moved["logistic"] > 1 and moved["naive Bayes"] > 0
 assert by_units.loc["kNN", "fraction, days"] < seen.accuracy["baseline"]
 assert by_units.loc["kNN", "percent, days"] < seven["kNN"]
+assert by_units.loc["logistic"].idxmin() == "fraction, days"
+assert by_units.loc["tree"].max() < seven["tree"]
+assert bare["tree"].fit(X2_train, y2_train).score(X2_train, y2_train) == 1
 
 # %% [markdown] id="cc2ae718"
 # - kNN measures distances, so the feature with the largest numbers decides who is near. With the
@@ -255,9 +269,12 @@ assert by_units.loc["kNN", "percent, days"] < seven["kNN"]
 # - A threshold question cares only about the order of the values, so trees do not mind. Nor does
 #   plain linear regression: its weight shrinks as the feature grows.
 # - Logistic regression would do the same, but by default it pays a **penalty** for large weights, and
-#   a feature with tiny numbers needs a large weight.
+#   a feature with tiny numbers needs a large weight. With the fraction it loses {{ moved["logistic"]:.1f }} points.
 # - Naive Bayes widens all its bell curves by a sliver of the widest. That shows only when the scales
 #   are thousands of times apart.
+#
+# Why is the tree worse than in the lab, whatever the units? By default it has no limit on its depth, so it
+# learns every training label, the flipped ones too. Learning such noise is called **overfitting**.
 #
 # **Exercise.** Two equal scores can hide different answers. Write the stricter test: how many
 # predictions change?
@@ -301,7 +318,7 @@ assert {accepts(HistGradientBoostingClassifier(), t) for t in (with_text, with_g
 # ### Training time and prediction time
 #
 # Train on the {{ len(X_train) }} ads of the full board. Then predict 24,000 ads in one call, as a
-# nightly job would, and a single ad, as a website would. Each time is the better of two runs.
+# nightly job over the whole site would, and a single ad, as a website would. Each time is the better of two runs.
 
 # %% id="cd29b7df"
 from timeit import repeat
@@ -459,7 +476,7 @@ assert (grades.loc["tree"] >= grades.loc["kNN"]).all()
 # %% [markdown] id="cb1e1656"
 # ## What to remember
 #
-# - Each model is an assumption. It wins where the assumption suits the data, so none wins everywhere.
+# - Each model is an assumption. No assumption suits every problem, so no model wins everywhere.
 # - Read a score between the baseline and the ceiling. Often the first model brings most of the gain.
 # - Quality is one axis of eight. The others are data needed, scale, categories and gaps, training time,
 #   prediction time, explainability and knobs.

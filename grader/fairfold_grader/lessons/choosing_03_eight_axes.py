@@ -102,6 +102,11 @@ def strictly_above(grades: Any, weights: Named, at_least: Named) -> Any:
     return sum(kept[axis] * weight for axis, weight in weights.items()) / sum(weights.values())
 
 
+def exactly_equal(grades: Any, weights: Named, at_least: Named) -> Any:
+    kept = grades[(grades[list(at_least)] == list(at_least.values())).all(axis=1)]
+    return sum(kept[axis] * weight for axis, weight in weights.items()) / sum(weights.values())
+
+
 def any_requirement(grades: Any, weights: Named, at_least: Named) -> Named:
     return {
         name: sum(row[axis] * weight for axis, weight in weights.items()) / sum(weights.values())
@@ -134,6 +139,7 @@ SHORTLIST = FunctionExercise(
         Mistake(weighted_sums, "Those are sums. Divide by the sum of the weights."),
         Mistake(divided_by_the_axes, "Divide by the sum of the weights, not by their number."),
         Mistake(strictly_above, "A grade that equals the lowest allowed is good enough."),
+        Mistake(exactly_equal, "A grade above the lowest allowed is good enough too."),
         Mistake(any_requirement, "A model must meet every requirement, not just one of them."),
     ],
 )

@@ -63,6 +63,12 @@ def always_honest(models: Named, X_train: Any, y_train: Any, X_test: Any, y_test
     return {name: 100 * (score - base) for name, score in scores.items()}
 
 
+def base_on_training(models: Named, X_train: Any, y_train: Any, X_test: Any, y_test: Any) -> Named:
+    base = max(y_train.mean(), 1 - y_train.mean())
+    scores = {n: m.fit(X_train, y_train).score(X_test, y_test) for n, m in models.items()}
+    return {name: 100 * (score - base) for name, score in scores.items()}
+
+
 def split_boards(rng: np.random.Generator) -> Iterator[Case]:
     models = {
         "tree": DecisionTreeClassifier(max_depth=3, random_state=0),
@@ -95,6 +101,7 @@ ABOVE_BASELINE = FunctionExercise(
         Mistake(on_training_rows, "Fit on the training rows, and score on the test rows."),
         Mistake(baseline_peeks, "That baseline picked its class from `y_test`. Use `y_train`."),
         Mistake(always_honest, "The commonest class is not always 0. Take it from `y_train`."),
+        Mistake(base_on_training, "That is the baseline's training score. Score it on the test."),
     ],
 )
 

@@ -15,12 +15,12 @@ FREE_LUNCH = ChoiceExercise(
             "Real tables are not drawn evenly from all possible worlds, so experience does help.",
         ),
         Option(
-            "A model wins only where its assumption suits the problem.",
+            "A model that beats another on some problems loses to it on others.",
             "What it gains in the worlds that suit it, it loses in others.",
             right=True,
         ),
         Option(
-            "A more accurate model always takes longer to train.",
+            "A gain in accuracy has to be paid for with a longer training time.",
             "It says nothing of time. On the print orders a line beat boosting, and was quicker.",
         ),
     ],
@@ -28,8 +28,9 @@ FREE_LUNCH = ChoiceExercise(
 
 NEW_CURRENCY = ChoiceExercise(
     name="new_currency",
-    question="**Question 2.** The board starts to store its prices in cents, so that one feature "
-    "is 100 times larger. You refit with no scaler. Which model's predictions can change a lot?",
+    question="**Question 2.** The board starts to store its prices in thousands, so that one "
+    "feature is 1,000 times smaller. You refit with no scaler. Which model's predictions can "
+    "change a lot?",
     options=[
         Option(
             "kNN's.",
@@ -38,11 +39,11 @@ NEW_CURRENCY = ChoiceExercise(
         ),
         Option(
             "The tree's.",
-            "Its thresholds become 100 times larger, and split the ads just as before.",
+            "Its thresholds become 1,000 times smaller, and split the ads just as before.",
         ),
         Option(
             "Plain linear regression's.",
-            "With no penalty, the weight becomes 100 times smaller and the predictions stay.",
+            "With no penalty, the weight becomes 1,000 times larger and the predictions stay.",
         ),
         Option(
             "The forest's.",
@@ -54,22 +55,22 @@ NEW_CURRENCY = ChoiceExercise(
 ONE_AT_A_TIME = ChoiceExercise(
     name="one_at_a_time",
     question="**Question 3.** A forest judges 24,000 ads in 0.12 seconds. Your site must judge "
-    "each new ad on its own, within one millisecond. Is the forest quick enough?",
+    "each new ad on its own, within one millisecond. Which figure tells you whether it can?",
     options=[
         Option(
-            "Yes: dividing gives 0.005 milliseconds for each ad.",
+            "The batch's time divided by 24,000, which is 0.005 milliseconds.",
             "Every call has a fixed cost. A batch pays it once, and single ads pay it each time.",
         ),
         Option(
-            "Yes, provided that it was also quick to train.",
+            "The time that it took to train, divided by its training rows.",
             "Training and predicting are separate axes. kNN is quick at one and slow at the other.",
         ),
         Option(
-            "No: 0.12 seconds is far more than one millisecond.",
+            "The batch's time itself, which is 120 milliseconds.",
             "That is the time for the whole batch. One ad takes less, but how much less?",
         ),
         Option(
-            "Unknown until you time calls with one ad.",
+            "The time of a call to `predict` with one ad.",
             "Measure in the way that the model will be used, on the machine that will run it.",
             right=True,
         ),

@@ -45,7 +45,7 @@ def on_print_orders(seed):
 
 def on_units(seed):
     X, y, X_test, y_test = two_features(seed)
-    bare = {name: pipeline["model"] for name, pipeline in classifiers(["logistic", "kNN"]).items()}
+    bare = {name: m["model"] for name, m in classifiers(["logistic", "kNN", "tree"]).items()}
     return [scores(bare, X * f, y, X_test * f, y_test, "accuracy") for f in ([1, 1], [0.01, 1])]
 
 
@@ -63,6 +63,7 @@ def findings(seed):
         "the best is near the ceiling": ACCURACY_CEILING - seven.max() < 0.025,
         "a fraction puts kNN below the baseline": fraction.kNN < baseline,
         "and hurts logistic regression": fraction.logistic < percent.logistic,
+        "a tree with no limit overfits": percent.tree < accuracy.tree,
     }
 
 
