@@ -45,7 +45,8 @@ X, y = features_and_labels(ads)
 folds = StratifiedKFold(5, shuffle=True, random_state=0)
 
 # %% [markdown] id="c7e13e79"
-# Here is your colleague's work. `cross_val_predict` gives each ad the answer of a model that was
+# Here is your colleague's work. The search tunes `var_smoothing`, which widens the bell curves of naive
+# Bayes. `cross_val_predict` gives each ad the answer of a model that was
 # fitted without it.
 
 # %% id="c433fa9a"
@@ -83,7 +84,8 @@ assert not flags["tuned"].any() and plain_accuracy < tuned_accuracy - 5
 
 # %% [markdown] id="c25fa6f3"
 # Calling every ad honest scores **{{ dummy_accuracy:.1f }}%** and catches nobody. The tuned model does
-# exactly that. The search was asked for accuracy, and found that the way to get it was to stop flagging.
+# exactly that. The search was asked for accuracy, and found that the way to get it was to stop flagging:
+# with very wide curves all ads look alike, and the commoner class always wins.
 # The model that it replaced at least caught {{ (flags["as is"] & y).sum() }} frauds.
 #
 # A **baseline** is what you would get without the model. The simplest kind is a constant answer, and its
@@ -153,14 +155,12 @@ models = classifiers(names, trees=20)
 for model in models.values():
     model.set_params(prepare=StandardScaler())
 models["boosting"].set_params(model__learning_rate=0.5)
-field = {
-    "flag nothing": blind["flag nothing"],
-    "flag everything": blind["flag everything"],
-} | models
+field = {name: blind[name] for name in ["flag nothing", "flag everything"]}
+field.update(models)
 
 # %% [markdown] id="c7e8c555"
 # We score them twice: on the full board, and on a young site that has only 120 ads so far, with the same
-# share of fraud.
+# share of fraud. `fold_scores_by_metric` is `cross_val_score` for several models and metrics at once.
 
 # %% id="cc85972f"
 from fairfold.scoring import fold_scores_by_metric
@@ -198,8 +198,8 @@ def errors_removed(name):
 #
 # The baseline is a model like any other, so lesson 6 applies: subtract fold by fold, and put the
 # corrected margin on the gap. The lab does that for every model, on boards with more or less fraud and
-# more or fewer ads. A model is *proven better* if its whole bar lies to the right of the baseline. The
-# lab takes some seconds to appear.
+# more or fewer ads. Each bar is the margin of the gap, drawn around the model's score. A model is
+# *proven better* if its whole bar lies to the right of the baseline. The lab takes some seconds to appear.
 #
 # **Predict first.** On 120 ads, how many of the seven will be proven more accurate than a constant? And
 # when fraud gets rarer, will the models' accuracy rise or fall? What about their F1?
@@ -268,15 +268,20 @@ fresh.round(2)
 best_small = fresh["120 ads"].max()
 overtake = fresh.index[fresh["1,200 ads"] > best_small]
 assert {"logistic", "tree", "boosting"} <= set(overtake) and "naive Bayes" not in overtake
+assert fresh["1,200 ads"][["linear", "naive Bayes"]].max() < 0.6
+assert np.ptp(fresh["1,200 ads"]) > 0.4
 unproven = ~gaps[1 / 6, 120].loc["F1"].better
 hidden = fresh["120 ads"][unproven].idxmax()
 assert fresh["120 ads"][hidden] > all_f1 + 0.1
 
 # %% [markdown] id="c0725647"
-# With 120 ads, even a perfect choice of model gives an F1 of {{ best_small:.2f }}. With ten times the
-# ads, {{ len(overtake) }} of the seven beat that, plain logistic regression among them. Here **more data
-# beats any choice of model**. It does not rescue every model, though: naive Bayes reaches only
-# {{ fresh["1,200 ads"]["naive Bayes"]:.2f }}, because more rows cannot mend a wrong assumption.
+# With these 120 ads, even a perfect choice among the seven gives an F1 of {{ best_small:.2f }}. With ten times
+# the ads, {{ len(overtake) }} of them beat that, plain logistic regression included. On the young site, **more
+# data beats any choice of model**.
+#
+# You still have to choose afterwards. On the full board the F1 runs from {{ fresh["1,200 ads"].min():.2f }} to
+# {{ fresh["1,200 ads"].max():.2f }}. The linear model and naive Bayes stay low, because more rows cannot
+# mend a wrong assumption.
 #
 # Look also at the row "{{ hidden }}" for 120 ads. The lab could not prove its F1 better than the baseline's
 # {{ all_f1:.2f }}, yet on new ads it scores {{ fresh["120 ads"][hidden]:.2f }}. Few rows hurt twice:
@@ -340,7 +345,8 @@ assert maes["always the mean"] > maes["always the median"] > 2 * maes["linear re
 # The median is the better constant here, as the table of metrics said. Linear regression removes
 # {{ 1 - maes["linear regression"] / maes["always the median"]:.0% }} of its error. You may know a figure of
 # this kind: **R²** is the share of the *squared* error of "always the mean" that a model removes.
-# An R² of 0 is a tie with that baseline, and a negative one is a loss.
+# An R² of 0 is a tie with that baseline, and a negative one is a loss. Its mean is that of the test rows
+# themselves, so a `DummyRegressor` usually scores a little below 0.
 #
 # But nobody prices phones with a constant. Without your model, a seller would look up what phones of the
 # same brand and year usually go for. **The baseline that counts is what people would do otherwise**: a rule
@@ -354,6 +360,14 @@ assert maes["always the mean"] > maes["always the median"] > 2 * maes["linear re
 kinds = honest["brand"] + " " + honest["year"].astype(str)
 looked_up = lookup_mae(kinds[train.index], train["price"], kinds[test.index], test["price"])
 assert looked_up < maes["linear regression"] / 2
+assert guessers["always the mean"].score(test.drop(columns="price"), test["price"]) < 0
+listed = kinds[test.index].map(train["price"].groupby(kinds[train.index]).median())
+by_line = guessers["linear regression"].predict(test.drop(columns="price"))
+line_miss, constant_miss, list_miss = (
+    (test["price"] - guess).abs() for guess in (by_line, train["price"].median(), listed)
+)
+won, lost = (corrected_margin(d, 0) for d in (constant_miss - line_miss, line_miss - list_miss))
+assert won.delta > won.margin and lost.delta > lost.margin
 
 # %% [markdown] id="c6056582"
 # When it passes, try it on the phones in a new cell:
@@ -367,9 +381,15 @@ assert looked_up < maes["linear regression"] / 2
 # error of the regression, which looked so good beside the constant. A year takes much more off a dear phone
 # than off a cheap one, and a straight line must take the same off both.
 #
-# So never report a score alone. Write it like this: "MAE {{ maes["linear regression"]:,.0f }}, against
-# {{ maes["always the median"]:,.0f }} for a constant and {{ looked_up:,.0f }} for a price list, on the same
-# {{ len(test) }} test ads." Now the reader can see that this model should not be used.
+# So never report a score alone. Write it like this:
+#
+# > MAE {{ maes["linear regression"]:,.0f }} on {{ len(test) }} test ads. On the same ads, that is
+# > {{ won.delta:,.0f }} ± {{ won.margin:,.0f }} better than a constant, and
+# > {{ lost.delta:,.0f }} ± {{ lost.margin:,.0f }} worse than a price list.
+#
+# Now the reader can see that this model should not be used. With one test set there are no folds, so these
+# margins come from the difference of the two misses, ad by ad. Separate ads need no correction:
+# `corrected_margin(differences, test_ratio=0)`.
 #
 # ## Quiz
 #

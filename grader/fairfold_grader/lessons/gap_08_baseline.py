@@ -28,7 +28,7 @@ def baseline_shares_the_folds(case: Case, outcome: Outcome) -> str | None:
 
 
 def gap_over_baseline(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
-    """Return the model's mean lead over the baseline, and the corrected margin of that lead.
+    """Return two numbers: the model's mean lead over the baseline, and its corrected margin.
 
     Both are unfitted classifiers. `X` and `y` are NumPy arrays. `folds` is a splitter with a seed,
     for `folds.n_splits` equal folds. `metric` is a name for the `scoring` of `cross_val_score`,
@@ -65,6 +65,21 @@ def always_accuracy(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metri
         leads(model, baseline, X, y, folds, "accuracy"), 1 / (folds.n_splits - 1)
     )
     return gap.delta, gap.margin
+
+
+def baseline_minus_model(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    gap = corrected_margin(leads(baseline, model, X, y, folds, metric), 1 / (folds.n_splits - 1))
+    return gap.delta, gap.margin
+
+
+def own_dummy(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
+    differences = leads(model, DummyClassifier(), X, y, folds, metric)
+    gap = corrected_margin(differences, 1 / (folds.n_splits - 1))
+    return gap.delta, gap.margin
+
+
+def whole_result(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Any:
+    return corrected_margin(leads(model, baseline, X, y, folds, metric), 1 / (folds.n_splits - 1))
 
 
 def other_folds(model: Any, baseline: Any, X: Any, y: Any, folds: Any, metric: str) -> Gap:
@@ -107,6 +122,9 @@ GAP_OVER_BASELINE = FunctionExercise(
         ),
         Mistake(always_five_folds, "1 / 4 is the ratio for five folds. Use `folds.n_splits`."),
         Mistake(always_accuracy, "That is accuracy, whatever was asked. Pass `scoring=metric`."),
+        Mistake(baseline_minus_model, "The lead has the wrong sign. Take model minus baseline."),
+        Mistake(own_dummy, "That always flags nothing. Use the `baseline` that you are given."),
+        Mistake(whole_result, "That is the whole result. Return its `delta` and its `margin`."),
         Mistake(other_folds, "Give the baseline `cv=folds` too, or the pairs do not match."),
         Mistake(fitted_first, "Fit anew in each fold, on that fold's training rows alone."),
     ],

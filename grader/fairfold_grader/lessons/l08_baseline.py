@@ -35,6 +35,10 @@ def always_zero(y_train: np.ndarray, y_test: np.ndarray) -> float:
     return np.mean(y_test == 0)
 
 
+def position_for_label(y_train: np.ndarray, y_test: np.ndarray) -> float:
+    return np.mean(y_test == np.unique(y_train, return_counts=True)[1].argmax())
+
+
 def accuracy_in_percent(y_train: np.ndarray, y_test: np.ndarray) -> float:
     return 100 * np.mean(y_test == pd.Series(y_train).value_counts().idxmax())
 
@@ -69,6 +73,7 @@ BASELINE_ACCURACY = FunctionExercise(
         ),
         Mistake(one_in_k, "That is a random guess. The most common label usually does better."),
         Mistake(always_zero, "The most common label need not be 0. Count the training labels."),
+        Mistake(position_for_label, "`argmax` gives a position. Take the label that stands there."),
         Mistake(accuracy_in_percent, "That is in percent. Return a share between 0 and 1."),
     ],
 )
@@ -96,6 +101,10 @@ def without_the_two(share: float) -> float:
     return share / (share + 1)
 
 
+def without_brackets(share: float) -> float:
+    return 2 * share / share + 1
+
+
 def shares(rng: np.random.Generator) -> Iterator[Case]:
     for low, high in [(0.02, 0.1), (0.1, 0.4), (0.6, 0.9)]:
         yield Case(round(rng.uniform(low, high), 3))
@@ -115,6 +124,7 @@ FLAG_ALL_F1 = FunctionExercise(
         Mistake(plain_average, "That is the plain average of precision and recall, not their F1."),
         Mistake(honest_as_positive, "The precision is the share of fraud, not of honest ads."),
         Mistake(without_the_two, "That is half of it. The formula starts with a 2."),
+        Mistake(without_brackets, "An F1 cannot pass 1. Put brackets around the sum."),
     ],
 )
 

@@ -59,19 +59,19 @@ STUCK_AT_THE_BASELINE = ChoiceExercise(
     "of accuracy. What have you learnt?",
     options=[
         Option(
-            "The features say nothing about the label.",
+            "The features probably say little about the label.",
             "The rows may be too few to show it, or the pattern may not be a straight line.",
         ),
         Option(
-            "The model is exactly as good as the baseline.",
+            "The two are equally good, to within 2 points.",
             "Not proven is not equal. It could be 9 points better, or 5 worse.",
         ),
         Option(
-            "The model is better, though only by 2 points.",
+            "The model is better, though perhaps only slightly.",
             "The margin reaches well past zero, so the lead may be luck.",
         ),
         Option(
-            "These rows do not show that this model helps.",
+            "The model is not proven better than the baseline.",
             "And no more than that. More rows, or a flexible model, may still find a signal.",
             right=True,
         ),
@@ -88,7 +88,7 @@ TOMORROWS_DEMAND = ChoiceExercise(
             "That is worth reporting, but the bakery's own rule may beat both.",
         ),
         Option(
-            "The forest against last week's sales, on the same days.",
+            "The forest against repeating last week's number.",
             "That is what the bakery would do without you.",
             right=True,
         ),

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,6 +18,7 @@ from sklearn.model_selection import (
 
 from benchmarks.lab_refits.l08_baseline import MODELS
 from fairfold.labs.baseline import gaps_over_baseline
+from fairfold.margins import corrected_margin
 from fairfold_generator.boards import full_board
 from fairfold_grader.lessons.gap_08_baseline import gap_over_baseline
 from fairfold_grader.lessons.l08_baseline import lookup_mae
@@ -64,7 +67,8 @@ def on_boards(seed):
         "the linear model then catches nobody": rare["F1", "linear"] == 0,
         "six frauds prove nothing": not tiny.better.any(),
         "more data beats any choice": many[["logistic", "tree", "boosting"]].min() > few.max(),
-        "but does not rescue naive Bayes": many["naive Bayes"] < few.max(),
+        "linear and naive Bayes stay low": many[["linear", "naive Bayes"]].max() < 0.6,
+        "so the choice still matters": np.ptp(many) > 0.4,
         "a useful model goes unproven": (~small.better["F1"] & (few > FLAG_ALL_F1 + 0.1)).any(),
     }
 
@@ -84,14 +88,16 @@ def on_prices(seed):
     kinds = honest.brand + honest.year.astype(str)
     X = pd.get_dummies(honest.drop(columns=["price", "is_fraud"]), dtype=float)
     X, X_test, y, y_test = train_test_split(X, honest.price, random_state=0)
-    mean, median, linear = (
-        np.abs(y_test - guess).mean()
-        for guess in (y.mean(), y.median(), LinearRegression().fit(X, y).predict(X_test))
-    )
+    price_list = kinds[y_test.index].map(y.groupby(kinds[y.index]).median())
+    guesses = y.mean(), y.median(), LinearRegression().fit(X, y).predict(X_test), price_list
+    misses = [np.abs(y_test - guess) for guess in guesses]
+    mean, median, linear = (miss.mean() for miss in misses[:3])
+    gaps = [corrected_margin(worse - better, 0) for worse, better in pairwise(misses[1:])]
     listed = lookup_mae(kinds[y.index], y, kinds[y_test.index], y_test)
     return {
         "the median beats the mean, and a line beats both": mean > median > 2 * linear,
         "a price list has under half the line's error": listed < linear / 2,
+        "both gaps pass their margins": all(gap.delta > gap.margin for gap in gaps),
     }
 
 
