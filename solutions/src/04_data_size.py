@@ -26,7 +26,7 @@ lesson = open_lesson("04_data_size")
 # ## Twenty ads
 #
 # The board is synthetic, so you can replay its first days as often as you like. Make a large **pool**
-# of ads to train from, and set {{ len(y_test):, }} others aside as the test. A **draw** is a random
+# of ads to train from, and set {{ len(y_test):, }} others aside as a new test. A **draw** is a random
 # handful of ads from the pool: one way that those first days might have gone.
 
 # %% id="cf957ca1"
@@ -62,7 +62,7 @@ assert at_20.forest.max() - at_20.forest.min() > 2 * lead.mean()
 
 # %% [markdown] id="cd669ab8"
 # The forest loses, by {{ lead.mean():.1f }} points on average. The last lesson's ranking was true of
-# its number of ads, and you carried it to another.
+# those settings and that number of ads, and you carried it to another number.
 #
 # Look at the single draws too. The forest alone ranges from {{ at_20.forest.min():.0f }}% to
 # {{ at_20.forest.max():.0f }}%, and in draw {{ lead.idxmin() }} it *wins* by {{ -lead.min():.1f }} points.
@@ -95,10 +95,11 @@ assert at_20.forest.max() - at_20.forest.min() > 2 * lead.mean()
 # than 800? Which model will be last at 800?
 
 # %% id="cd887478"
-labs.race(models, X_pool, y_pool, X_test, y_test)
+race = labs.race(models, X_pool, y_pool, X_test, y_test)
+race
 
 # %% tags=["facts"] id="cf0bbb1a"
-draws = _.data
+draws = race.data
 means = draws.groupby("rows").mean()
 spread = draws.groupby("rows").std()
 flexible = ["kNN", "tree", "forest", "boosting"]
@@ -108,7 +109,7 @@ assert means.loc[800].idxmin() == "linear"
 assert (means.forest > means.logistic).loc[100:].all()
 assert abs(means.forest[800] - means.boosting[800]) < 1
 assert spread.forest[800] < spread.forest[20] / 3
-assert means.logistic[800] - means.logistic[200] < 1
+assert means.logistic[800] - means.logistic[400] < 1 < means.logistic[400] - means.logistic[20]
 
 # %% [markdown] id="c90c8760"
 # **What to notice.**
@@ -116,12 +117,13 @@ assert means.logistic[800] - means.logistic[200] < 1
 # - kNN and the three tree models are **flexible**: their boundary can take almost any shape. With 20 ads
 #   they average {{ means.loc[20, flexible].mean():.1f }}%, and logistic regression has
 #   {{ means.logistic[20]:.1f }}%. With 800, all four are ahead of it. The ranking has flipped.
-# - From 200 ads to 800, logistic regression goes from {{ means.logistic[200]:.1f }}% to
-#   {{ means.logistic[800]:.1f }}%. Its curve has gone flat, well short of the ceiling.
+# - From 400 ads to 800, logistic regression goes only from {{ means.logistic[400]:.1f }}% to
+#   {{ means.logistic[800]:.1f }}%. Its curve is flattening well short of the ceiling. Linear regression, the
+#   other straight line, is last.
 # - The forest climbs to {{ means.forest[800]:.1f }}%, and boosting to {{ means.boosting[800]:.1f }}%. Their
 #   curves flatten too, because the ceiling leaves almost nothing to gain.
 # - The dots gather as the draws get larger. Where the winner's lead is small beside their spread, other
-#   draws could well name another winner. The same luck makes the curves dip here and there.
+#   draws could well name another winner. The same luck puts kinks in the curves.
 #
 # The size at which one curve passes another is their **crossover**. Curves that run close together can
 # swap places by chance, so ask for a lead that lasts.
@@ -130,11 +132,23 @@ assert means.logistic[800] - means.logistic[200] < 1
 
 # %% exercise="crossover"
 
+# %% tags=["facts"] id="c2c58326"
+crosses = crossover(list(means.index), list(means["logistic"]), list(means["forest"]))
+assert 20 < crosses <= 100
+
 # %% [markdown] id="c6ed5ffe"
+# When it passes, try it on the lab's curves in a new cell. You should get {{ crosses }} for the forest.
+# Then try kNN.
+#
+# ```python
+# means = race.data.groupby("rows").mean()
+# crossover(list(means.index), list(means["logistic"]), list(means["forest"]))
+# ```
+#
 # ## Why the curves cross
 #
 # A **parameter** is a number that a model learns from the rows. Count them as the rows grow. A tree
-# learns a threshold for each question and an answer for each leaf, so one number for each of its nodes.
+# learns a threshold for each question and an answer for each leaf, so count one for each. Both are called *nodes*.
 
 # %% id="cf444854"
 for size in [20, 100, 800]:
@@ -245,12 +259,13 @@ assert (minutes.linear < minutes.forest).all() and minutes.linear[100] < minutes
 # what the last doubling was worth. scikit-learn's `learning_curve` does that inside cross-validation: it
 # fits on a part of each fold's training rows, and scores on all of its validation rows.
 #
-# Say that you own just 500 ads.
+# Say that you own just 500 ads. `ShuffleSplit` makes the folds here: ten times over, it sets a random
+# fifth aside for validation.
 
 # %% id="c91801bb"
 from sklearn.model_selection import ShuffleSplit, learning_curve
 
-folds = ShuffleSplit(10, test_size=0.2, random_state=0)  # ten random splits, for a steadier mean
+folds = ShuffleSplit(10, test_size=0.2, random_state=0)
 own = {}
 for name in ["logistic", "kNN"]:
     sizes, _, scores = learning_curve(
@@ -261,19 +276,25 @@ pd.DataFrame(own, index=sizes).round(1)
 
 # %% tags=["facts"] id="c45c5a85"
 assert own["kNN"][-1] - own["kNN"][0] > own["logistic"][-1] - own["logistic"][0]
+steps = 100 * (scores[-1] - scores[-2])
+assert name == "kNN" and steps.min() < 0 < steps.max()
+assert steps.mean() < (own["kNN"][-2] - own["kNN"][0]) / 2
 
 # %% [markdown] id="c71ff219"
 # From 50 ads to 400, kNN gains {{ own["kNN"][-1] - own["kNN"][0]:.1f }} points and logistic regression
-# {{ own["logistic"][-1] - own["logistic"][0]:.1f }}. These curves are rougher than the lab's, since they
-# rest on so few ads. Read their trend, and do not trust a single step of a point or less: kNN's last step
-# here is {{ own["kNN"][-1] - own["kNN"][-2]:.1f }}, and in the lab the same doubling gave it
+# {{ own["logistic"][-1] - own["logistic"][0]:.1f }}. Has kNN gone flat? Its last doubling gained
+# {{ steps.mean():.1f }} points on average, but anything from {{ steps.min():+.0f }} to {{ steps.max():+.0f }} in
+# single splits. In the lab, with its large test, the same doubling gained
 # {{ means.kNN[400] - means.kNN[200]:.1f }}.
+#
+# So these 500 ads show that the large gains are over. They cannot tell a flat curve from one that still
+# gains a point with each doubling. Read the trend of several steps, and never the last one alone.
 #
 # | At its right end, the curve is | More rows | Try |
 # |---|---|---|
 # | still rising | will probably help, but expect each doubling to bring less | getting more rows |
 # | flat, and another model is higher | will not help this model | the other model, or better features |
-# | flat, and so are the flexible models | will probably not help | better features, or cleaner labels |
+# | flat over several doublings, and so are the flexible models | will probably bring little | better features, or cleaner labels |
 #
 # **Exercise.** Measure the last doubling on any table.
 

@@ -50,6 +50,10 @@ def best_draw(model: Any, X: Any, y: Any, draws: Draws, X_test: Any, y_test: Any
     }
 
 
+def last_draw(model: Any, X: Any, y: Any, draws: Draws, X_test: Any, y_test: Any) -> Curve:
+    return {size: model.fit(X[d[-1]], y[d[-1]]).score(X_test, y_test) for size, d in draws.items()}
+
+
 def first_rows(model: Any, X: Any, y: Any, draws: Draws, X_test: Any, y_test: Any) -> Curve:
     return {size: model.fit(X[:size], y[:size]).score(X_test, y_test) for size in draws}
 
@@ -86,6 +90,7 @@ MEAN_CURVE = FunctionExercise(
     mistakes=[
         Mistake(scored_on_the_draw, "Those are training scores. Score every draw on the test ads."),
         Mistake(best_draw, "That is each size's luckiest draw. Average the draws."),
+        Mistake(last_draw, "Only each size's last draw counts. Keep every score, then average."),
         Mistake(first_rows, "That fits once, on the first rows of `X`. Use the given draws."),
         Mistake(whole_pool, "The curve is flat because every fit saw all of `X`. Use the draws."),
         Mistake(scores_pile_up, "Scores of smaller sizes are in the mean. Start a new list."),
@@ -129,6 +134,17 @@ def half_of_the_table(model: Any, X: Any, y: Any, folds: Any) -> float:
     return np.mean([accuracy(model, X, y, t, c) - accuracy(model, X, y, half, c) for t, c in folds])
 
 
+def first_half(model: Any, X: Any, y: Any, folds: Any) -> float:
+    return np.mean(
+        [accuracy(model, X, y, t, c) - accuracy(model, X, y, t[: len(t) // 2], c) for t, c in folds]
+    )
+
+
+def last_fold(model: Any, X: Any, y: Any, folds: Any) -> float:
+    train, check = folds[-1]
+    return accuracy(model, X, y, train, check) - accuracy(model, X, y, train[::2], check)
+
+
 def half_fit_lost(model: Any, X: Any, y: Any, folds: Any) -> float:
     gains = []
     for train, check in folds:
@@ -150,7 +166,8 @@ GAIN_FROM_DOUBLING = FunctionExercise(
     cases=folded_tables,
     rules=[scores_unseen_rows],
     hints=[
-        "Loop with `for train, check in folds`. In each fold, fit twice and score twice.",
+        "Loop with `for train, check in folds`. In each fold, fit twice and score twice. "
+        "`learning_curve` will not do, since it picks another half.",
         "Score the first fit before you fit again, since `fit` overwrites the model.",
     ],
     mistakes=[
@@ -158,5 +175,7 @@ GAIN_FROM_DOUBLING = FunctionExercise(
         Mistake(check_halved_too, "Halve only the training rows. The validation rows stay whole."),
         Mistake(half_of_the_table, "Leak: half of `X` holds validation rows. Take `train[::2]`."),
         Mistake(half_fit_lost, "Both scores come from the same fit. Score before you refit."),
+        Mistake(first_half, "That is the first half, as in `learning_curve`. Take `train[::2]`."),
+        Mistake(last_fold, "Only the last fold counts. Keep every fold's gain, then average."),
     ],
 )

@@ -12,12 +12,12 @@ OLD_RANKING = ChoiceExercise(
             "A random draw is like the table in content, but not in size. Size changes the order.",
         ),
         Option(
-            "A flexible model may be better at the full size.",
+            "The small sample was unfair to the flexible models.",
             "A small sample favours simple models. Compare near the size that you will train on.",
             right=True,
         ),
         Option(
-            "Logistic regression will overfit when it gets so many rows.",
+            "Logistic regression may overfit when it gets so many rows.",
             "More rows make its weights steadier. Its trouble is that it stops improving.",
         ),
         Option(
@@ -84,11 +84,11 @@ RULE_OF_THUMB = ChoiceExercise(
     "rows. What do you do with that advice?",
     options=[
         Option(
-            "Follow it, since flexible models cannot work with so few rows.",
-            "On the two-feature board the forest was already ahead with 100.",
+            "Follow it, since a flexible model would probably overfit 150 rows.",
+            "It might, but on the two-feature board the forest was already ahead with 100.",
         ),
         Option(
-            "Reverse it, since this lesson put the crossover below 150 rows.",
+            "Start with a forest, since its crossover was measured below 150 rows.",
             "That crossover belongs to one board. On the print orders there was none.",
         ),
         Option(
@@ -97,7 +97,7 @@ RULE_OF_THUMB = ChoiceExercise(
             right=True,
         ),
         Option(
-            "Copy every row once, which makes 300 and takes you past the limit.",
+            "Copy every row once to make 300, and then compare both kinds.",
             "A copy holds nothing new, and it leaks when it lands in another fold than its twin.",
         ),
     ],

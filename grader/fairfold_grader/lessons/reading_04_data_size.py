@@ -93,6 +93,10 @@ def last_lead(sizes: list[int], simple: Scores, flexible: Scores) -> int:
     return sizes[-1] if flexible[-1] > simple[-1] else 0
 
 
+def lists_compared(sizes: list[int], simple: Scores, flexible: Scores) -> int:
+    return next((size for i, size in enumerate(sizes) if flexible[i:] > simple[i:]), 0)
+
+
 def pairs_of_curves(rng: np.random.Generator) -> Iterator[Case]:
     # Whether the flexible model is ahead (+), level (=) or behind (-) at each size.
     for leads in ["--+++", "-+-++", "-=+++", "--++-", "+++++", "-----", "----+"]:
@@ -115,5 +119,6 @@ CROSSOVER = FunctionExercise(
         Mistake(ties_lead, "A tie is not ahead. Compare with `>`."),
         Mistake(position, "That is the position in the list. Return the size that stands there."),
         Mistake(last_lead, "That is the largest size with a lead. Find where that lead begins."),
+        Mistake(lists_compared, "`>` on two lists stops at their first difference. Test each pair."),
     ],
 )

@@ -1,3 +1,6 @@
+import inspect
+from functools import cache
+
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import ShuffleSplit, learning_curve
@@ -15,7 +18,7 @@ FLEXIBLE = ["kNN", "tree", "forest", "boosting"]
 
 
 def on_the_race(seed, *data):
-    # Half the lab's draws, to save time. That makes each finding harder to see, not easier.
+    # At most half the lab's draws for the slow models. That makes each finding harder to see.
     def draws(names, rows, count):
         models = {name: (MODELS | EAGER)[name] for name in names}
         curves = learning_curves(models, *data, [rows], count, seed=seed)
@@ -23,7 +26,7 @@ def on_the_race(seed, *data):
 
     few = draws(["logistic", *FLEXIBLE, *EAGER], 20, 8)
     some = draws(["logistic", "forest"], 100, 2)
-    many, flat = draws(MODELS, 800, 2), draws(["logistic"], 200, 3)
+    many, flat = draws(MODELS, 800, 2), draws(["logistic"], 400, 5)
     lead, end = few.logistic - few.forest, many.mean()
     return {
         "with 20 ads logistic beats the forest": lead.mean() > 0,
@@ -33,10 +36,11 @@ def on_the_race(seed, *data):
         > abs(lead.mean()) / 2,
         "with 100 the forest is ahead": some.forest.mean() > some.logistic.mean(),
         "with 800 the flexible four lead": end[FLEXIBLE].min() > end.drop(FLEXIBLE).max(),
-        "forest and boosting near the ceiling": 100 * ACCURACY_CEILING
-        < min(end.forest, end.boosting) + 1.5,
+        "forest and boosting near the ceiling": min(end.forest, end.boosting) + 1.5
+        > 100 * ACCURACY_CEILING,
         "logistic stays well short of it": end.logistic < 100 * ACCURACY_CEILING - 2,
-        "it has gone flat since 200": end.logistic < flat.logistic.mean() + 1,
+        "linear is last": end.idxmin() == "linear",
+        "the last doubling hardly helps logistic": end.logistic < flat.logistic.mean() + 1,
         "the draws gather": many.forest.std() < few.forest.std() / 3,
     }
 
@@ -62,10 +66,15 @@ def on_the_causes(X, y, X_test, y_test):
 def on_own_rows(X, y):
     folds = ShuffleSplit(10, test_size=0.2, random_state=0)
     line, knn = (
-        learning_curve(MODELS[name], X, y, train_sizes=[50, 400], cv=folds)[2].mean(axis=1)
-        for name in ("logistic", "kNN")
+        learning_curve(MODELS[name], X, y, train_sizes=sizes, cv=folds)[2]
+        for name, sizes in [("logistic", [50, 400]), ("kNN", [50, 200, 400])]
     )
-    return {"kNN gains more from more rows": knn[1] - knn[0] > line[1] - line[0]}
+    early, last = knn[1] - knn[0], knn[2] - knn[1]
+    return {
+        "kNN gains more from more rows": (early + last).mean() > (line[1] - line[0]).mean(),
+        "single splits disagree on its last step": last.min() < 0 < last.max(),
+        "its large gains are over": last.mean() < early.mean() / 2,
+    }
 
 
 def on_print_orders(seed):
@@ -89,6 +98,8 @@ def findings(seed):
     return on_the_board | on_print_orders(seed)
 
 
-def test_the_findings_hold_on_other_seeds():
+def test_the_findings_hold_on_other_seeds(monkeypatch):
+    # A forest reads the signature of each tree's constructor several times, which is slow.
+    monkeypatch.setattr(inspect, "signature", cache(inspect.signature))
     with config_context(skip_parameter_validation=True, assume_finite=True):
         assert_findings_hold(findings)

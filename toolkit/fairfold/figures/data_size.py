@@ -12,6 +12,9 @@ from matplotlib.lines import Line2D
 from fairfold.figures import board_plane as plane
 from fairfold.figures.style import GREY, INK, MODEL_COLOURS, new_figure
 
+# The two curves whose crossover the lesson follows.
+RIVALS = ("logistic", "forest")
+
 
 def edge_of(region: np.ndarray) -> list[np.ndarray]:
     """Return the lines on which a model's `leaning` changes its sign."""
@@ -41,7 +44,8 @@ def blank_race(means: pd.DataFrame, extent: tuple[float, float], ceiling: float)
     figure = new_figure(4.4)
     curves, draws = figure.subplots(1, 2, width_ratios=[5, 4])
     for name, marker in zip(means, "osD^vPX", strict=False):
-        style = {"color": MODEL_COLOURS[name], "marker": marker, "ms": 5, "lw": 1.6}
+        weight = {"ms": 7, "lw": 3, "zorder": 3} if name in RIVALS else {"ms": 4, "lw": 1}
+        style = {"color": MODEL_COLOURS[name], "marker": marker, **weight}
         curves.plot(means[name], label=name, **style)  # type: ignore[arg-type]
     curves.axhline(ceiling, color=INK, linestyle=":", linewidth=1.5, label="ceiling")
     curves.set(xscale="log", xlabel="training ads (log scale)", ylabel="mean test accuracy (%)")

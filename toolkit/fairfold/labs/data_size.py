@@ -18,7 +18,7 @@ from fairfold.labs.progress import progress, progress_bar
 from fairfold_generator.boards import ACCURACY_CEILING, fraud_rule
 
 # Small draws vary more, so they are repeated more often.
-DRAWS = {20: 16, 50: 7, 100: 4, 200: 3, 400: 3, 800: 3}
+DRAWS = {20: 16, 50: 7, 100: 6, 200: 5, 400: 5, 800: 5}
 SIZES = list(DRAWS)
 BOUNDARIES = 12
 
