@@ -108,8 +108,8 @@ measure("linear", linear)
 
 # %% [markdown] id="c89b0b5a"
 # **Stop here if** it is good enough, or if you would not be allowed to use a model that you cannot read.
-# Linear regression removes {{ 1 - maes["linear"] / maes["baseline"]:.0% }} of the constant's error, and is still far
-# from the goal.
+# Linear regression removes {{ 1 - maes["linear"] / maes["baseline"]:.0% }} of the constant's error, so there is a
+# signal. But it is far from the goal, and far behind the price list.
 #
 # ## Step 3: a forest, and its out-of-bag score
 #
@@ -133,6 +133,7 @@ measure("forest", RandomForestRegressor(n_estimators=50, random_state=0))
 # %% tags=["facts"] id="cf53961b"
 assert maes["baseline"] > 2 * maes["linear"] > 4 * goal, maes
 assert max(maes["forest"], out_of_bag) < goal < maes["price list"] < 1.1 * goal, maes
+assert maes["linear"] > 2 * maes["price list"] and maes["big boosting"] > goal
 assert maes["big boosting"] > 0.95 * maes["price list"]
 assert abs(out_of_bag / maes["forest"] - 1) < 0.07
 assert mean_absolute_error(y, forest.predict(X)) < 0.7 * out_of_bag
@@ -140,7 +141,8 @@ assert mean_absolute_error(y, forest.predict(X)) < 0.7 * out_of_bag
 # %% [markdown] id="c4bb3251"
 # The training score flatters, as always. The out-of-bag score, {{ out_of_bag:,.0f }}, is close to the
 # {{ maes["forest"]:,.0f }} of five-fold cross-validation, from one forest instead of five. Both meet
-# the goal, with no tuning at all.
+# the goal, with no tuning at all. They are still estimates: the single folds run from
+# {{ fold_maes["forest"].min():,.0f }} to {{ fold_maes["forest"].max():,.0f }}.
 #
 # Use the out-of-bag score for a quick look. To put a margin on a gap you still need shared folds. It also
 # assumes, like a shuffled split, that the rows are independent, and the next lesson shows how that fails.
@@ -178,7 +180,8 @@ gains = -np.diff([maes[name] for name in ["baseline", "linear", "forest", "boost
 assert gains[0] > gains[1] > 10 * abs(gains[2]) and gains[2] > 0
 
 # %% [markdown] id="cf7fa37f"
-# That took {{ fits }} fits, for a very small search. Only boosting got tries, so this is not the
+# That took {{ fits }} fits, for a very small search: in each of five folds, three depths on two inner folds, and
+# one refit. Only boosting got tries, so this is not the
 # equal-budget contest of lesson 5, and it cannot show which kind of model is better. It shows what your
 # extra effort buys.
 #
@@ -211,7 +214,8 @@ assert walk.set(goal=min(labs.GOALS)).view.readouts["Goal"] == "not met"
 #
 # - Step 2 takes {{ gains[0]:,.0f }} off the error, step 3 takes {{ gains[1]:,.0f }}, and step 4 takes
 #   {{ gains[2]:,.0f }}. The smallest gain needed the most fits, and is too small to tell from noise here.
-# - Only a goal between {{ maes["boosting"]:,.0f }} and {{ maes["forest"]:,.0f }} makes step 4 worth running.
+# - Step 4 is the first to meet the goal only if that lies between {{ maes["boosting"]:,.0f }} and {{ maes["forest"]:,.0f }}.
+#   On other ads, that narrow range would lie elsewhere, or not exist.
 # - At {{ min(labs.GOALS) }}, you pay for every step and still miss the goal. Prices hold some pure chance,
 #   which no model can predict.
 # - Without a goal, there is never a reason to stop. That is why you ask for one first.
@@ -319,9 +323,10 @@ for name in ["linear", "forest"]:
 
 # %% tags=["facts"] id="cc14f1fd"
 assert gap.delta < min(gap.standard_error, 100)
+assert maes["linear"] - maes["boosting"] > 1000
 
 # %% [markdown] id="cf0e376e"
-# The forest is well within a tolerance of 100, and the line is nowhere near. So you would take the forest, and
+# The forest is within a tolerance of 100, and the line is nowhere near. So you would take the forest, and
 # have no search to maintain. On these ads the standard error agrees. The two rules need not: with enough rows, even
 # a gap that nobody cares about exceeds its standard error.
 #
@@ -473,7 +478,7 @@ assert forest_wins >= 7
 # - First fix the metric and the goal, and seal the test.
 # - Then go cheapest first: baseline, simple model, forest, tuned boosting. Stop when one is good enough.
 # - Always end with one report on the test, beside the baseline. Nothing is fitted or chosen on it.
-# - Complexity costs explanation, approval and upkeep. No model is safe outside its training range.
+# - Complexity costs explanation, approval and upkeep. No score speaks for cases outside the training range.
 # - Take the simplest model within your tolerance of the best, or within one corrected standard error.
 # - Symptoms give a first guess, and only a measurement gives an answer.
 #

@@ -31,6 +31,18 @@ def single_trees(predictions: np.ndarray, in_bag: np.ndarray, y: np.ndarray) -> 
     return np.mean(np.abs(y - predictions)[~in_bag])
 
 
+def tree_by_tree(predictions: np.ndarray, in_bag: np.ndarray, y: np.ndarray) -> float:
+    return np.ma.array(np.abs(y - predictions), mask=in_bag).mean(axis=1).mean()
+
+
+def misses_averaged(predictions: np.ndarray, in_bag: np.ndarray, y: np.ndarray) -> float:
+    return np.abs(y - predictions).mean(axis=0, where=~in_bag).mean()
+
+
+def signed_misses(predictions: np.ndarray, in_bag: np.ndarray, y: np.ndarray) -> float:
+    return np.mean(predictions.mean(axis=0, where=~in_bag) - y)
+
+
 def divided_by_all_trees(predictions: np.ndarray, in_bag: np.ndarray, y: np.ndarray) -> float:
     return np.mean(np.abs(y - (predictions * ~in_bag).mean(axis=0)))
 
@@ -63,6 +75,9 @@ OUT_OF_BAG_MAE = FunctionExercise(
         Mistake(every_tree, "Leak: trees that were fitted on an ad helped to predict it."),
         Mistake(trees_that_saw_it, "Those are the trees that did see each ad. Use the others."),
         Mistake(single_trees, "That scores single trees. Average their prices first, ad by ad."),
+        Mistake(tree_by_tree, "That is the average tree's MAE. A forest averages prices first."),
+        Mistake(misses_averaged, "For each ad, average the trees' prices, not their misses."),
+        Mistake(signed_misses, "Misses above and below cancel out. Take their absolute values."),
         Mistake(
             divided_by_all_trees,
             "The trees left out count as a price of 0. Divide by the number that you used.",
@@ -97,13 +112,28 @@ def ends_excluded(X_train: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     return ((X_new <= X_train.min(axis=0)) | (X_new >= X_train.max(axis=0))).any(axis=1)
 
 
+def each_value(X_train: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    return (X_new < X_train.min(axis=0)) | (X_new > X_train.max(axis=0))
+
+
+def each_column(X_train: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    return ((X_new < X_train.min(axis=0)) | (X_new > X_train.max(axis=0))).any(axis=0)
+
+
+def inside_the_range(X_train: np.ndarray, X_new: np.ndarray) -> np.ndarray:
+    return ((X_new >= X_train.min(axis=0)) & (X_new <= X_train.max(axis=0))).all(axis=1)
+
+
 def new_phones(rng: np.random.Generator) -> Iterator[Case]:
     for _ in range(3):
         low = np.array([rng.integers(2015, 2021), rng.integers(32, 65)])
         high = low + np.array([4, 200])
         X_train = rng.permutation(np.vstack([low, high, rng.integers(low, high, (6, 2))]))
         edges = [low, high, low - 1, high + 1, low + 1, [high[0], high[1] + 9], [low[0] - 2, 100]]
-        yield Case(X_train, rng.permutation([*edges, *rng.integers(low - 2, high + 3, (5, 2))]))
+        yield Case(
+            X_train,
+            rng.permutation(np.vstack([np.array(edges), rng.integers(low - 2, high + 3, (5, 2))])),
+        )
 
 
 OUTSIDE_THE_RANGE = FunctionExercise(
@@ -122,6 +152,9 @@ OUTSIDE_THE_RANGE = FunctionExercise(
         Mistake(one_range_for_all, "That is one range for the whole table. Pass `axis=0`."),
         Mistake(every_column_outside, "One value outside its range is enough. Use `any`."),
         Mistake(ends_excluded, "The lowest and highest training values are inside the range."),
+        Mistake(each_value, "That is an answer for each value. Give one for each row."),
+        Mistake(each_column, "That is an answer for each column. Rows need `axis=1`."),
+        Mistake(inside_the_range, "That is True for the rows inside the range. Turn it round."),
     ],
 )
 

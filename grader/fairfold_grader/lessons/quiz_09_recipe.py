@@ -12,7 +12,7 @@ GOAL_MET_EARLY = ChoiceExercise(
             "That score decided that you would stop. Step 5 is never skipped.",
         ),
         Option(
-            "Refit logistic regression and open the test.",
+            "Refit logistic regression on all the working rows, and open the test.",
             "The goal is met, so steps 3 and 4 would add cost for a gain that nobody asked for.",
             right=True,
         ),
@@ -45,7 +45,7 @@ WHAT_IS_OUT_OF_BAG = ChoiceExercise(
             "Every row is scored. It is about a third of the trees that answer for each.",
         ),
         Option(
-            "A held-out score that has made a choice.",
+            "A little too hopeful, since it is the best of many held-out scores.",
             "So the winner's curse applies, just as it does to `best_score_`. Report the test.",
             right=True,
         ),
@@ -58,7 +58,7 @@ LARGER_FLAT = ChoiceExercise(
     "did well on its test. What does it answer for a flat of 300 square metres?",
     options=[
         Option(
-            "What it answers for such a flat of 120.",
+            "The same rent as for a similar flat of 120 square metres.",
             "Both lie beyond every threshold on the area, so they land in the same leaves.",
             right=True,
         ),

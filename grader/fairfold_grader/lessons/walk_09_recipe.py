@@ -47,6 +47,15 @@ def chooses_before_the_test(case: Case, outcome: Outcome) -> str | None:
     return "Leak: no step was cross-validated, so the test rows decided where to stop."
 
 
+def uses_the_given_folds(case: Case, outcome: Outcome) -> str | None:
+    X, _, folds = case.args[2:5]
+    given = {frozenset(train.tolist()) for train, _ in folds.split(X)}
+    used = {fitted for _, fitted in uses(outcome.steps, "predict") if 0 < len(fitted) < len(X)}
+    if used and not used & given:
+        return "The steps were compared on other folds than `folds`."
+    return None
+
+
 def stops_early(case: Case, outcome: Outcome) -> str | None:
     if any(step.kind in case.truth.needless for step in outcome.steps):
         return "A later step was run although an earlier one had met the goal."
@@ -145,6 +154,21 @@ def minus_sign_kept(
     return reported(steps, name, X, y, X_test, y_test)
 
 
+def own_folds(
+    steps: Any, goal: float, X: Any, y: Any, folds: Any, X_test: Any, y_test: Any
+) -> Report:
+    name, _ = walked(steps, goal, lambda model: cv_mae(model, X, y, 5))
+    return reported(steps, name, X, y, X_test, y_test)
+
+
+def baseline_first(
+    steps: Any, goal: float, X: Any, y: Any, folds: Any, X_test: Any, y_test: Any
+) -> Report:
+    name, _ = walked(steps, goal, lambda model: cv_mae(model, X, y, folds))
+    _, model_mae, baseline_mae = reported(steps, name, X, y, X_test, y_test)
+    return name, baseline_mae, model_mae
+
+
 def problems(rng: np.random.Generator) -> Iterator[Case]:
     steps = {
         "baseline": DummyRegressor(strategy="median"),
@@ -170,7 +194,12 @@ FOLLOW_THE_RECIPE = FunctionExercise(
     reference=follow_the_recipe,
     points=4,
     cases=problems,
-    rules=[opens_test_once(lambda case: case.truth.test), chooses_before_the_test, stops_early],
+    rules=[
+        opens_test_once(lambda case: case.truth.test),
+        chooses_before_the_test,
+        uses_the_given_folds,
+        stops_early,
+    ],
     hints=[
         "Loop over `steps.items()`. Keep each cross-validated MAE, and `break` once one is enough.",
         "After the loop, the lowest MAE that you kept is your choice, whether or not it is enough.",
@@ -187,7 +216,10 @@ FOLLOW_THE_RECIPE = FunctionExercise(
         ),
         Mistake(
             minus_sign_kept,
-            "`cross_val_score` gives errors a minus sign, so the baseline met every goal.",
+            "The baseline met every goal. Ask `cross_val_score` for "
+            '`scoring="neg_mean_absolute_error"`, and undo its minus sign.',
         ),
+        Mistake(own_folds, "Pass `cv=folds`."),
+        Mistake(baseline_first, "The two MAEs are swapped. The baseline's comes last."),
     ],
 )

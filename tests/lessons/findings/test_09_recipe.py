@@ -51,6 +51,7 @@ def on_prices(seed):
         "the big boosting misses it": mae["big"] > GOAL,
         "and gains next to nothing on a price list": mae["big"] > 0.95 * listed,
         "which is not far from the goal": mae["forest"] < listed < 1.15 * GOAL,
+        "the line is far behind that list": mae["linear"] > 2 * listed,
         "each step gains less": gains[0] > gains[1] > 10 * abs(gains[2]),
         "tuned boosting gains a little": gains[2] > 0,
         "the forest is within the tolerance of it": gains[2] < TOLERANCE,

@@ -1,6 +1,7 @@
 """The pictures of the lesson on the recipe."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -80,8 +81,15 @@ def prices_by_year(prices: pd.DataFrame, seen: tuple[int, int]) -> Figure:
     axes = figure.subplots()
     axes.axvspan(*seen, color=GREY, alpha=0.15, linewidth=0, label="years in training")
     axes.axhline(0, color=GREY, linewidth=0.8)
-    for name, marker in zip(prices.columns.drop("truth"), "os^", strict=True):
-        axes.plot(prices[name], marker=marker, color=MODEL_COLOURS[name], label=name, ms=5)
+    # Boosting lies on top of the forest, so the forest's marks are large and hollow.
+    marks: list[dict[str, Any]] = [
+        {"marker": "o", "ms": 5},
+        {"marker": "s", "ms": 11, "mfc": "white"},
+        {"marker": "^", "ms": 5, "lw": 1},
+    ]
+    for name, mark in zip(prices.columns.drop("truth"), marks, strict=True):
+        axes.plot(prices[name], color=MODEL_COLOURS[name], label=name, **mark)
+    axes.yaxis.set_major_formatter(lambda price, _: f"{price:,.0f}".replace("-", "−"))
     axes.plot(prices["truth"], "--", color=INK, label="truth")
     axes.set(xlabel="year of the phone", ylabel="price", xticks=prices.index)
     axes.set_title("Outside the training years, trees go flat and the line goes below zero")
