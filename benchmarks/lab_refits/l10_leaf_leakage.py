@@ -44,7 +44,7 @@ def misses(model, seed=0):
 
 def refit_nearest(unit):
     pairs = labs.nearest_in_training(measured()[0], PHOTOS, unit)[: labs.PAIRS_SHOWN]
-    draw_photos(PHOTOS.iloc[[*pairs.test, *pairs.nearest]], 136)
+    draw_photos(PHOTOS.iloc[[*pairs.test, *pairs.nearest]], 145)
 
 
 def refit_claim(shots, unit):

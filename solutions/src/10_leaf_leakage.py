@@ -107,7 +107,8 @@ for train, test in GroupKFold(n_splits=3).split(six, groups=six["leaf"]):
 # ## Thirty greenhouses
 #
 # Here is a collection of a useful size. In each greenhouse, ten leaves were photographed five times
-# each. Sick leaves tend to be yellower and to have more spots, but healthy ones have blemishes too.
+# each. A greenhouse grows one variety of plant, on a bench of its own colour. Sick leaves tend to be
+# yellower and to have more spots, but healthy ones have blemishes too.
 
 # %% id="c8823e9f"
 photos = pd.read_csv(DATA / "leaf_photos/photos.csv")
@@ -132,7 +133,7 @@ by_leaf = cross_val_score(model, X, y, cv=grouped, groups=photos["leaf"]).mean()
 print(f"Shuffled photos: {shuffled:.1%}\nBy leaf:         {by_leaf:.1%}")
 
 # %% [markdown] id="c1d476d1"
-# The leak was worth {{ 100 * (shuffled - by_leaf):.0f }} points. Is {{ by_leaf:.1% }} the number to
+# Keeping each leaf whole takes {{ 100 * (shuffled - by_leaf):.0f }} points off the score. Is {{ by_leaf:.1% }} the number to
 # promise a customer? With synthetic data you can find out, by growing more. Try new leaves from the
 # same greenhouses, and leaves from greenhouses that the model has never seen.
 
@@ -160,7 +161,7 @@ assert 0.62 < real["new greenhouses"] < 0.71
 # ## Look at what the model looks at
 #
 # The lab puts six test photos above the training photos whose labels the model copies. The
-# percentages count all the test photos of one fold.
+# percentages count all the test photos of one fold, and the six are picked in about those shares.
 #
 # **Predict first.** In a split by leaf, the nearest photo cannot show the same leaf. What will it
 # have in common with the test photo?
@@ -183,8 +184,9 @@ assert kin.loc["a stranger", "greenhouse"] == 1
 #   the same bench, from their own greenhouse.
 # - Only in the split by greenhouse must the model judge by a stranger.
 #
-# Why would the bench help? Because sickness spreads. Count the greenhouses by their share of sick
-# leaves.
+# Why would the bench help? Because sickness spreads. In this synthetic collection, a greenhouse has
+# either an outbreak or a few stray cases. Count the greenhouses by their share of sick leaves.
+# Then hide the leaves, and give a model only the colour of the bench.
 
 # %% id="c55b5c5d"
 sick_share = photos.groupby("greenhouse")["sick"].mean()
@@ -192,12 +194,19 @@ print("Up to 30% sick:  ", (sick_share <= 0.3).sum(), "greenhouses")
 print("In between:      ", sick_share.between(0.3, 0.7, inclusive="neither").sum())
 print("70% sick or more:", (sick_share >= 0.7).sum())
 
+bench = measured.columns.str.startswith("bench")
+blind = KNeighborsClassifier(n_neighbors=1).fit(X[:, bench], y)
+for name, (X_new, y_new) in fresh.items():
+    print(f"The bench alone, on {name}: {blind.score(X_new[:, bench], y_new):.1%}")
+
 # %% tags=["facts"] id="ceb6d0df"
 assert sick_share.between(0.3, 0.7, inclusive="neither").sum() <= 3
+at_home, away = (blind.score(rows[:, bench], sick) for rows, sick in fresh.values())
+assert at_home > 0.7 and abs(away - 0.5) < 0.06
 
 # %% [markdown] id="cf633f6b"
-# Recognise the greenhouse, and you nearly know the answer. That is worth nothing in a greenhouse
-# that you have never seen, so to measure the model there, hold out whole greenhouses.
+# Recognise the greenhouse, and you nearly know the answer, without seeing a leaf. In new greenhouses
+# that is no better than a coin. To measure a model there, hold out whole greenhouses.
 #
 # **Exercise.** A customer has only one greenhouse, so the average is not all that matters. Hold out
 # each group in turn, and report the accuracy on it. A loop with `model.fit` and `model.score` will
@@ -315,6 +324,14 @@ harder = (per_firm["by firm"] > per_firm["shuffled"]).sum()
 assert harder >= 8
 assert 0.8 < firm_mae.forest["shuffled"] / firm_mae.linear["shuffled"] < 1.2
 assert firm_mae.linear["by firm"] < 0.8 * firm_mae.forest["by firm"]
+
+from fairfold.margins import corrected_margin
+
+behind = (misses["forest"] - misses["linear"])["by firm"].groupby(firms["firm"]).mean()
+lead = corrected_margin(behind, test_ratio=1 / 10)
+assert not lead.proven
+largest = firms.groupby("firm").value.mean().nlargest(3).index
+assert behind[largest].sum() > 0.9 * behind.sum()
 assert (
     per_firm["by firm"].idxmax() == firms.groupby("firm").value.mean().idxmax() == "General Motors"
 )
@@ -325,9 +342,12 @@ assert (
 # - The forest's MAE goes from {{ firm_mae.forest["shuffled"]:.1f }} to
 #   {{ firm_mae.forest["by firm"]:.1f }}. It rises for {{ harder }} of the 11 firms, and is worst for
 #   General Motors, which is larger than any firm left in training.
-# - Shuffled, the two models look close. On new firms the line is well ahead, at
+# - Shuffled, the two models look close. On new firms the line loses less, and scores
 #   {{ firm_mae.linear["by firm"]:.1f }}. A leak favours the model that is best at remembering, so it
 #   can spoil your choice as well as your number.
+# - Count the groups before you name a winner. The line's lead of {{ lead.delta:.0f }} comes from the
+#   three largest firms. Over the 11 folds, lesson 6's corrected margin is {{ lead.margin:.0f }}, so the
+#   lead is not proven.
 #
 # Neither split tells you how well you could predict *next year* for these same firms. There the new
 # thing is time, which the next lesson takes up.

@@ -5,7 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import KFold, LeaveOneGroupOut, cross_val_predict, cross_val_score
+from sklearn.model_selection import (
+    GroupKFold,
+    KFold,
+    LeaveOneGroupOut,
+    cross_val_predict,
+    cross_val_score,
+)
 from sklearn.neighbors import KNeighborsClassifier
 
 from fairfold_grader.exercises.cases import Case, Mistake
@@ -31,6 +37,10 @@ TRAINING_PHOTOS = NumberExercise(
         Mistake(
             {"a.jpg", "b.jpg", "c.jpg", "d.jpg", "e.jpg"},
             "Leak: one of those shows the same leaf as `f.jpg`.",
+        ),
+        Mistake(
+            {"a.jpg", "b.jpg", "c.jpg", "d.jpg", "f.jpg"},
+            "Leak: `f.jpg` is the test photo, so it cannot be trained on.",
         ),
         Mistake(
             {"a.jpg", "c.jpg"},
@@ -128,7 +138,8 @@ def sides_swapped(groups: np.ndarray, held_out: int) -> Split:
 
 
 def scattered_groups(rng: np.random.Generator) -> Iterator[Case]:
-    for count, held_out in ((3, 1), (5, 2), (8, 3), (13, 4)):
+    # The last holds out so many that drawing with repeats all but surely picks one twice.
+    for count, held_out in ((3, 1), (5, 2), (8, 3), (13, 4), (16, 14)):
         leaves = names(rng, "L", count)
         rest = rng.permutation(leaves.repeat(rng.integers(1, 4, count)))
         # Twins lead, and every leaf comes again later, so no cut by position is safe.
@@ -137,6 +148,8 @@ def scattered_groups(rng: np.random.Generator) -> Iterator[Case]:
 
 def places_each_row_once(case: Case, outcome: Outcome) -> str | None:
     train, test = outcome.value
+    if any(isinstance(row, list) for row in [*train, *test]):
+        return "Each side is wrapped in another list. After `np.where(mask)`, take `[0]`."
     if not all(type(row) is int for row in [*train, *test]):
         return "Return positions, such as 0, 1 and 2. `np.flatnonzero` finds where a mask is True."
     if sorted([*train, *test]) != list(range(len(case.args[0]))):
@@ -149,7 +162,11 @@ def holds_out_whole_groups(case: Case, outcome: Outcome) -> str | None:
     train, test = ({groups[row] for row in side} for side in outcome.value)
     if train & test:
         return "Leak: a group has rows on both sides."
-    if len(test) != held_out:
+    if not test:
+        return "The test side is empty. `np.isin` needs a list or an array, and not a set."
+    if len(test) < held_out:
+        return "The test side holds fewer than `held_out` groups. Was one picked twice?"
+    if len(test) > held_out:
         return "No group leaks, but the second list must hold exactly `held_out` groups."
     return None
 
@@ -206,10 +223,20 @@ def names_out_of_order(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndar
     return dict(zip(pd.unique(groups), scores, strict=True))
 
 
+def folds_by_size(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> dict:
+    scores = cross_val_score(model, X, y, groups=groups, cv=GroupKFold(len(set(groups))))
+    return dict(zip(np.unique(groups), scores, strict=True))
+
+
+def scored_on_every_row(model: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray) -> dict:
+    masks = {name: groups != name for name in np.unique(groups)}
+    return {name: model.fit(X[m], y[m]).score(X, y) for name, m in masks.items()}
+
+
 def small_collections(rng: np.random.Generator) -> Iterator[Case]:
     """Groups of unlike sizes, each with a look and a share of sick rows of its own."""
-    for sizes in ([11, 13, 17], [7, 11, 13, 19]):
-        # The groups first appear in the reverse of their sorted order.
+    for sizes in ([13, 17, 11], [11, 19, 7, 13]):
+        # Sorted by name, by size and by first appearance, the groups come in three orders.
         labels = np.sort(names(rng, "G", len(sizes)))[::-1]
         first = np.arange(len(sizes))
         group = np.concatenate([first, rng.permutation(first.repeat(np.subtract(sizes, 1)))])
@@ -245,6 +272,8 @@ ACCURACY_BY_GROUP = FunctionExercise(
         Mistake(shuffled_folds, "Ordinary folds cut through the groups. Hold out one at a time."),
         Mistake(fitted_on_the_group, "That fits on one group and scores the rest. Swap the two."),
         Mistake(names_out_of_order, "Right scores, wrong names: the folds come in sorted order."),
+        Mistake(folds_by_size, "Right scores, wrong names: `GroupKFold` deals groups out by size."),
+        Mistake(scored_on_every_row, "That scores the training rows too. Score only the group."),
     ],
 )
 

@@ -1,12 +1,16 @@
 """The pictures of the lesson on leaked leaves."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
+from PIL import Image
 
 from fairfold.figures.style import (
     BLUE,
@@ -27,11 +31,27 @@ SPLIT_TITLES = {
 CELL_COLOURS = {"training": FAINT, "test": BLUE, "test, leaf also in training": RED}
 
 
-def contact_sheet(pictures: np.ndarray, columns: int) -> np.ndarray:
+class _Pasted(Artist):
+    """A picture copied onto the canvas. `imshow` would resample it in floats, which is slow."""
+
+    def __init__(self, picture: Image.Image, corners: list[tuple[float, float]]) -> None:
+        super().__init__()
+        self._picture, self._corners = picture, corners
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.get_visible():
+            return
+        (left, bottom), (right, top) = self.get_transform().transform(self._corners).round()
+        size = int(right - left), int(top - bottom)
+        pixels = np.asarray(self._picture.resize(size, Image.Resampling.NEAREST))
+        renderer.draw_image(renderer.new_gc(), left, bottom, pixels[::-1].copy())
+
+
+def contact_sheet(pictures: np.ndarray, columns: int) -> Image.Image:
     """Join pictures into one, row by row, with white gaps."""
     framed = np.pad(pictures, [(0, 0), (2, 2), (2, 2), (0, 0)], constant_values=1)
     rows = [np.hstack(list(row)) for row in np.split(framed, len(framed) // columns)]
-    return (np.vstack(rows) * 255).astype(np.uint8)
+    return Image.fromarray((np.vstack(rows) * 255).astype(np.uint8)).convert("RGBA")
 
 
 def blank_sheet(rows: Sequence[str], columns: int, height: float, title: str) -> Figure:
@@ -46,13 +66,18 @@ def blank_sheet(rows: Sequence[str], columns: int, height: float, title: str) ->
     return figure
 
 
-def draw_sheet(figure: Figure, sheet: np.ndarray, captions: Sequence[str]) -> None:
-    """Draw a contact sheet, with one caption under each column."""
+def draw_sheet(figure: Figure, sheet: Image.Image, captions: Sequence[str]) -> None:
+    """Draw a contact sheet, with a caption for each column. Equal neighbours share one."""
     axes = figure.axes[0]
     rows = len(axes.get_yticks())
-    axes.imshow(sheet, extent=(-0.5, len(captions) - 0.5, rows - 0.5, -0.5), interpolation="none")
-    for column, caption in enumerate(captions):
-        axes.text(column, rows - 0.44, caption, ha="center", va="top", fontsize=9.5)
+    axes.add_artist(_Pasted(sheet, [(-0.5, rows - 0.5), (len(captions) - 0.5, -0.5)]))
+    for caption, run in groupby(range(len(captions)), captions.__getitem__):
+        columns = list(run)
+        first, last = columns[0], columns[-1]
+        if last > first:
+            ends = np.repeat([first - 0.46, last + 0.46], 2)
+            axes.plot(ends, rows - np.array([0.5, 0.46, 0.46, 0.5]), color=GREY, linewidth=1)
+        axes.text((first + last) / 2, rows - 0.42, caption, ha="center", va="top", fontsize=9.5)
 
 
 def blank_claims(scores: pd.DataFrame, greenhouses: Sequence[str], leaves: int) -> Figure:

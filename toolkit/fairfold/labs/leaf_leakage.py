@@ -89,10 +89,10 @@ def nearest_photos(X: np.ndarray, photos: pd.DataFrame) -> Lab:
     """Choose the unit of the split, and see test photos above their nearest training photos."""
     pairs = {unit: nearest_in_training(X, photos, unit) for unit in UNITS}
     shares = pd.DataFrame({u: {k: np.mean(pairs[u].kin == k) for k in KINSHIP} for u in UNITS})
-    shown = {u: p.iloc[:: len(p) // PAIRS_SHOWN][:PAIRS_SHOWN] for u, p in pairs.items()}
+    shown = {unit: _in_proportion(rows) for unit, rows in pairs.items()}
     sheets = {
         unit: figures.contact_sheet(
-            draw_photos(photos.iloc[[*rows.test, *rows.nearest]], 136), PAIRS_SHOWN
+            draw_photos(photos.iloc[[*rows.test, *rows.nearest]], 145), PAIRS_SHOWN
         )
         for unit, rows in shown.items()
     }
@@ -114,6 +114,12 @@ def nearest_photos(X: np.ndarray, photos: pd.DataFrame) -> Lab:
         )
 
     return Lab([Choice("unit", "Split by", UNITS, "photo")], blank, show, data=shares)
+
+
+def _in_proportion(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Pick the pairs to show, so that each kind of kin gets about its share of them."""
+    ordered = pd.concat([pairs[pairs["kin"] == kin] for kin in KINSHIP])
+    return ordered.iloc[[len(pairs) * (2 * n + 1) // (2 * PAIRS_SHOWN) for n in range(PAIRS_SHOWN)]]
 
 
 @unless_grading
