@@ -72,7 +72,7 @@ assert peers["brand and year"] >= peers["brand"] > f1.loc["as is", "boosting"]
 #   logistic regression only to {{ peers["year"]:.2f }}.
 # - The brand alone gives {{ peers["brand"]:.2f }}, although the heaps still overlap. The model has the
 #   year as a column too, and can allow for it by itself.
-# - With both, the classes fall into two heaps, and one cut parts them. Logistic regression scores
+# - With both, the classes fall into two heaps that barely touch. Logistic regression scores
 #   {{ peers["brand and year"]:.3f }}, past boosting's {{ f1.loc["as is", "boosting"]:.3f }}.
 #
 # The medians are learnt from data, like a scaler's means, so they must come from the training rows
@@ -142,8 +142,8 @@ assert leak.claimed[1] > leak.claimed[0] + 0.1 and leak.real[1] < 0.1
 #
 # - With no leak, the claim of {{ leak.claimed[0]:.2f }} holds: the real F1 is {{ leak.real[0]:.2f }}.
 # - When every fraud was reported, the claim is {{ leak.claimed[1]:.2f }} and the real F1 is
-#   {{ leak.real[1]:.2f }}. The model has learnt that an ad without complaints is honest, and it no
-#   longer needs the price.
+#   {{ leak.real[1]:.2f }}. The model has learnt that an ad without complaints is honest. Even a
+#   very low price hardly ever outweighs that.
 # - No split of the old table can show this, since the column is in the test rows too.
 #
 # The defence is a question, asked of every column: **would I know this value at the moment of
@@ -214,7 +214,7 @@ assert (inside - 0.5).abs().max() < 0.1
 # **What to notice.**
 #
 # - With 20 columns there is nothing to choose, and the two ways agree. With 5,000, selecting first
-#   claims {{ before[5000]:.0% }}. This is the winner's curse again, with columns as the candidates.
+#   claims {{ before[5000]:.0% }}, on average over the four tables. This is the winner's curse again, with columns as the candidates.
 # - Inside the folds, the score wanders between {{ inside.min():.0% }} and {{ inside.max():.0% }}.
 #   The truth is one half, and a hundred rows measure it only roughly.
 #
@@ -279,11 +279,13 @@ assert (
 # %% [markdown] id="c86201a6"
 # **What to notice.**
 #
-# - The forest's forecast is flat. Every later date falls into the same last leaf of each tree.
+# - The forest's forecast is flat. Every later date lies beyond each tree's last threshold, and gets the
+#   same answer.
 # - With 20 years' worth held out, the forest's MAE is {{ gaps.forest[20]:.2f }} shuffled and
 #   {{ ahead.forest[20]:.2f }} forward, from equally many training rows.
-# - One year ahead, the forest still beats the line. From five years on, the line wins, though it
-#   falls behind too, because the rise speeds up. Test as far ahead as you will have to forecast.
+# - With one year held out, the forest still beats the line. From five years on, the line wins, though it
+#   falls behind too, because the rise speeds up. Each point is one stretch of history, so do not
+#   trust the exact crossing. Test as far ahead as you will have to forecast.
 #
 # **Exercise.** Write a forward test for a model that is refitted every New Year's Day. The check
 # watches for rows from the future.
@@ -364,7 +366,7 @@ assert every.real[100] < one.real[10_000] / 2 and np.ptp(_.data.claimed) < 0.015
 # %% [markdown] id="c4ffb1f8"
 # ## What to remember
 #
-# - A column that carries what you know about the problem can gain more than any change of model.
+# - A column that carries what you know about the problem can gain more than a change of model.
 # - Use only what you would know at the moment of predicting.
 # - Every step that learns from data goes inside the fold, selection included.
 # - To forecast, train on the past and test on what came after.

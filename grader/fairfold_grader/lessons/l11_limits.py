@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.feature_selection import SelectKBest, f_classif
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 from fairfold_grader.exercises.cases import Case, Mistake
@@ -22,6 +23,7 @@ def price_ratio(train: pd.DataFrame, ads: pd.DataFrame) -> list[float]:
 
     Both are DataFrames with the columns brand, year and price. Every pair of brand and year in
     `ads` occurs in `train`. Return a list, array or Series, in the order of the rows of `ads`.
+    As in a fold, the index of `ads` does not start at 0.
     """
     medians = train.groupby(["brand", "year"])["price"].median()
     return [ad.price / medians[ad.brand, ad.year] for ad in ads.itertuples()]
@@ -49,6 +51,25 @@ def lined_up_by_row(train: pd.DataFrame, ads: pd.DataFrame) -> list[float]:
     return list(ads["price"] / train.groupby(["brand", "year"])["price"].transform("median"))
 
 
+def lined_up_after_merging(train: pd.DataFrame, ads: pd.DataFrame) -> list[float]:
+    medians = train.groupby(["brand", "year"])["price"].median().rename("usual").reset_index()
+    return list(ads["price"] / ads.merge(medians, how="left")["usual"])
+
+
+def upside_down(train: pd.DataFrame, ads: pd.DataFrame) -> list[float]:
+    medians = train.groupby(["brand", "year"])["price"].median()
+    return [medians[ad.brand, ad.year] / ad.price for ad in ads.itertuples()]
+
+
+def keeps_the_order(case: Case, outcome: Outcome) -> str | None:
+    ratios, expected = outcome.value, price_ratio(*case.args)
+    if not isinstance(ratios, list) or len(ratios) != len(expected):
+        return None
+    if np.allclose(sorted(ratios), sorted(expected)) and not np.allclose(ratios, expected):
+        return "Those are the right ratios, but not in the order of the rows of `ads`."
+    return None
+
+
 def old_and_new_ads(rng: np.random.Generator) -> Iterator[Case]:
     kinds = pd.DataFrame({"brand": ["Pebble", "Corvo"] * 2, "year": [2021, 2021, 2024, 2024]})
 
@@ -58,13 +79,15 @@ def old_and_new_ads(rng: np.random.Generator) -> Iterator[Case]:
         return kinds.iloc[rows].assign(price=price).reset_index(drop=True)
 
     for old, new in ((3, 1), (4, 2), (7, 3)):
-        yield Case(board(old), board(new))
+        train, ads = board(old), board(new)
+        yield Case(train, ads.set_axis(ads.index + len(train)))
 
 
 PRICE_RATIO = FunctionExercise(
     reference=price_ratio,
     points=3,
     cases=old_and_new_ads,
+    rules=[keeps_the_order],
     hints=[
         '`medians = train.groupby(["brand", "year"])["price"].median()` holds the usual prices.',
         "Loop with `for ad in ads.itertuples()`, and look one up as `medians[ad.brand, ad.year]`.",
@@ -78,6 +101,12 @@ PRICE_RATIO = FunctionExercise(
             lined_up_by_row,
             "`transform` gives a median for each row of `train`. Look up each ad's own instead.",
         ),
+        Mistake(
+            lined_up_after_merging,
+            "`merge` numbers its rows anew, and pandas divides by matching the index. Take both "
+            "columns from the merged table.",
+        ),
+        Mistake(upside_down, "That is upside down. Divide the price by the median."),
     ],
 )
 
@@ -152,13 +181,27 @@ def training_score(model: Any, X: np.ndarray, y: np.ndarray, k: int, folds: Any)
     return make_pipeline(SelectKBest(k=k), model).fit(X, y).score(X, y)
 
 
+def always_naive_bayes(model: Any, X: np.ndarray, y: np.ndarray, k: int, folds: Any) -> float:
+    return cross_val_score(make_pipeline(SelectKBest(k=k), GaussianNB()), X, y, cv=folds).mean()
+
+
+def always_twenty(model: Any, X: np.ndarray, y: np.ndarray, k: int, folds: Any) -> float:
+    return cross_val_score(make_pipeline(SelectKBest(k=20), model), X, y, cv=folds).mean()
+
+
+def own_folds(model: Any, X: np.ndarray, y: np.ndarray, k: int, folds: Any) -> float:
+    return cross_val_score(make_pipeline(SelectKBest(k=k), model), X, y, cv=5).mean()
+
+
 def wide_tables(rng: np.random.Generator) -> Iterator[Case]:
-    for rows in (42, 51, 60):
+    # None is the lesson's naive Bayes, so that a copy of its cell does not pass.
+    models = [KNeighborsClassifier(3), LogisticRegression(), KNeighborsClassifier(1)]
+    for rows, model in zip((42, 51, 60), models, strict=True):
         y = rng.permutation(rows) % 2
         X = rng.normal(size=(rows, 40))
         X[:, 0] += y
         folds = StratifiedKFold(3, shuffle=True, random_state=int(rng.integers(1000)))
-        yield Case(GaussianNB(), X, y, int(rng.integers(4, 9)), folds, watch=X)
+        yield Case(model, X, y, int(rng.integers(4, 9)), folds, watch=X)
 
 
 def selects_inside_folds(case: Case, outcome: Outcome) -> str | None:
@@ -180,7 +223,10 @@ def selects_inside_folds(case: Case, outcome: Outcome) -> str | None:
             clean |= held_out - selected_on
     if scored and not unseen:
         return "Leak: the model was scored on rows that it had been fitted on."
-    if unseen and not clean:
+    _, X, y, _, folds = case.args
+    validation = {frozenset(test.tolist()) for _, test in folds.split(X, y)}
+    selections = {s.rows for s in outcome.steps if (s.role, s.action) == ("selector", "fit")}
+    if (unseen and not clean) or selections & validation:
         return "Leak: the selector saw the validation rows when it was fitted."
     return None
 
@@ -203,6 +249,9 @@ ACCURACY_WITH_SELECTION = FunctionExercise(
         ),
         Mistake(never_selected, "That uses every column. Keep the `k` best in each fold."),
         Mistake(training_score, "The pipeline is right. Now cross-validate it on `folds`."),
+        Mistake(always_naive_bayes, "That is always naive Bayes. Use the `model` that is given."),
+        Mistake(always_twenty, "That always keeps 20 columns. Pass `k=k`."),
+        Mistake(own_folds, "Those are other folds. Pass `cv=folds`."),
     ],
 )
 
@@ -247,8 +296,24 @@ def never_refitted(model: Any, X: Any, y: Any, year: Any, test_years: list[int])
     return [error_on(model, X, y, year < test_years[0], year == now) for now in test_years]
 
 
+def in_sorted_order(model: Any, X: Any, y: Any, year: Any, test_years: list[int]) -> list[float]:
+    return [error_on(model, X, y, year < now, year == now) for now in sorted(test_years)]
+
+
+def default_score(model: Any, X: Any, y: Any, year: Any, test_years: list[int]) -> list[float]:
+    masks = [(year < now, year == now) for now in test_years]
+    return [model.fit(X[past], y[past]).score(X[now], y[now]) for past, now in masks]
+
+
+def squared_misses(model: Any, X: Any, y: Any, year: Any, test_years: list[int]) -> list[float]:
+    masks = [(year < now, year == now) for now in test_years]
+    return [
+        np.mean((model.fit(X[past], y[past]).predict(X[now]) - y[now]) ** 2) for past, now in masks
+    ]
+
+
 def rising_series(rng: np.random.Generator) -> Iterator[Case]:
-    for offsets in ([3, 4], [2, 4, 6]):
+    for offsets in ([3, 4], [2, 6, 4]):
         first = int(rng.integers(1960, 2000))
         elapsed = rng.permutation(np.arange(8).repeat(8)) + rng.uniform(0.01, 0.99, 64)
         X, y = first + elapsed[:, None], 320 + elapsed**2 + rng.normal(0, 2, 64)
@@ -288,5 +353,8 @@ FORWARD_ERRORS = FunctionExercise(
         Mistake(all_later_years, "That scores all the later years too. Score just the test year."),
         Mistake(last_year_only, "That fits on one year. Use all the years before the test year."),
         Mistake(never_refitted, "The model was fitted only once. Refit it for each test year."),
+        Mistake(in_sorted_order, "Right errors, wrong order. Follow `test_years` as it is given."),
+        Mistake(default_score, "`model.score` is not the MAE. Predict, and measure the misses."),
+        Mistake(squared_misses, "That squares the misses. The MAE takes their absolute values."),
     ],
 )

@@ -1,4 +1,5 @@
 import pandas as pd
+from sklearn.feature_selection import SelectKBest
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_pipeline
 
@@ -7,6 +8,8 @@ from fairfold import limits
 from fairfold.features import RatioToMedian
 from fairfold.labs.limits import PEERS
 from fairfold_generator.boards import full_board
+from fairfold_grader.exercises.probe import observe
+from fairfold_grader.lessons import l11_limits as exercises
 from tests.lessons.findings.seeds import assert_findings_hold
 
 
@@ -65,6 +68,7 @@ def sample_findings(seed):
         "one city claims far too little": (one["real"] > 2.5 * one["claimed"]).all(),
         "more of it does not help": abs(one["real"][100] - one["real"][10_000]) < 0.025,
         "a small fair sample beats a large one": every["real"][100] < one["real"][10_000] / 2,
+        "the claim barely moves": (abs(every["claimed"] - one["claimed"]) < 0.015).all(),
         "a fair sample's claim holds": (abs(every["real"] - every["claimed"]) < 0.015).all(),
     }
 
@@ -83,3 +87,26 @@ def test_the_future_findings_hold_on_other_splits():
 
 def test_the_sample_findings_hold_on_other_seeds():
     assert_findings_hold(sample_findings)
+
+
+def finding_for(exercise, answer):
+    trial = exercise.trial(seed=1)
+    return trial.judge(observe(trial.probe, {exercise.name: answer})).finding
+
+
+def test_right_ratios_in_another_order_are_named():
+    def answer(train, ads):
+        return exercises.price_ratio(train, ads.sort_values(["brand", "year"]))
+
+    assert "not in the order" in finding_for(exercises.PRICE_RATIO, answer)
+
+
+def test_a_selector_fitted_on_the_validation_rows_is_a_leak_even_if_another_follows():
+    def answer(model, X, y, k, folds):
+        for train, test in folds.split(X, y):
+            held_out = SelectKBest(k=k).fit_transform(X[test], y[test])
+            model.fit(SelectKBest(k=k).fit_transform(X[train], y[train]), y[train])
+            score = model.score(held_out, y[test])
+        return score
+
+    assert finding_for(exercises.ACCURACY_WITH_SELECTION, answer).startswith("Leak:")
