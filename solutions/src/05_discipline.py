@@ -114,11 +114,15 @@ print(f"All ads, F1:            {cross_val_score(knn, X, y, cv=folds, scoring='f
 on_all = cross_val_score(knn, X, y, cv=folds).mean()
 on_old = cross_val_score(knn, X[old], y[old], cv=folds).mean()
 assert on_old > on_all + 0.03
+from sklearn.model_selection import cross_val_predict
+
+missed = cross_val_predict(knn, X, y, cv=folds) != y
+assert missed[y == 1].mean() > 2 * missed[y == 0].mean()
 
 # %% [markdown] id="c73fb1b5"
 # kNN has beaten itself by {{ 100 * (on_old - on_all):.0f }} points. The filter took away
-# {{ y[~old].sum() }} of the {{ y.sum() }} frauds, so "honest" is now right more often. And the first
-# and third lines describe the very same predictions. Put any two of these lines in a table under
+# {{ y[~old].sum() }} of the {{ y.sum() }} frauds, and frauds are the ads that kNN gets wrong most often.
+# The first and third lines describe the very same predictions. Put any two of these lines in a table under
 # different names, and a reader will believe that one model is better.
 #
 # The cure is to run every model yourself, in one loop, from one `X` and one `y`.
@@ -172,7 +176,7 @@ assert by_seed.tree.mean() > by_seed.logistic.mean()
 # - The two lines tend to rise and fall together, because some test sets are easy for both models.
 #   On a shared split, that part of the luck cancels.
 # - So the weaker model ties or wins in {{ upset.mean():.0% }} of all pairs of seeds, but in
-#   {{ upset.diagonal().mean():.0% }} of the shared splits, on the dotted diagonal. Sharing does not
+#   only {{ upset.diagonal().sum() }} of the {{ len(upset) }} shared splits, on the dotted diagonal. Sharing does not
 #   remove all the luck. The next lesson measures what is left.
 #
 # Passing one splitter to every model is not always enough. Without a seed, it shuffles anew each
@@ -210,8 +214,8 @@ print("The same first test fold?", np.array_equal(first_use[0][1], second_use[0]
 
 # %% [markdown] id="c867baae"
 # Now six models, first **as is**: default knobs, and scaled features only for logistic regression,
-# which converges badly without them. In a pipeline, a knob is named after its step, as in
-# `model__max_depth`.
+# which converges badly without them. Each is a pipeline of two steps, `prepare` and `model`.
+# Setting a step to `"passthrough"` skips it.
 
 # %% id="c41c0b22"
 from sklearn.preprocessing import StandardScaler
@@ -224,19 +228,20 @@ for name, model in six.items():
     print(f"{name:12} {cross_val_score(model, X, y, cv=folds).mean():.1%}")
 
 # %% [markdown] id="c09b4afa"
-# That looks fair, since nobody was tuned. But it compares the library's defaults, which suit some
-# models better than others on these ads. For an equal budget, each model gets a list of settings
-# that was written down in advance and starts with its default.
+# That looks fair, since nobody was tuned. But the defaults suit some models better than others, and
+# our limit of 20 trees is hard on boosting. For an equal budget, each model gets a list of settings
+# that was written down in advance and starts with its default. In a pipeline, a knob is named after
+# its step, as in `model__max_depth`.
 
 # %% id="cb1cb84c"
 for name in six:
     tried = candidates(name, tries=6)  # a list of {knob: value}
-    (knob,) = tried[0]
+    knob = next(iter(tried[0]))  # each list turns a single knob
     print(f"{name:12} {knob:21} {[settings[knob] for settings in tried]}")
 
 # %% [markdown] id="cdc1cc63"
-# In the lab, a model that gets tries also gets scaled features. In each of the three folds it picks
-# its setting from the training rows alone, as `GridSearchCV` did above, and is then scored on the
+# In the lab, a model that gets tries also gets scaled features, so one try shows what scaling
+# alone does. In each of the three folds a model picks its setting from the training rows alone, as `GridSearchCV` did above, and is then scored on the
 # fold's other rows. This is called **nested** tuning, and lesson 7 shows why it matters. The lab
 # fits a few hundred models, so it takes some seconds to appear.
 #
@@ -266,7 +271,8 @@ assert abs(table.loc["naive Bayes", 6] - 100 * (1 - y.mean())) < 0.01
 #   fallen from first to rank {{ rank.loc["tree", 2] }}. A rank says as much about the rivals as about
 #   the model, so always report the scores.
 # - More tries need not help. At four, the tree is down to {{ table.loc["tree", 4]:.1f }}%: a setting
-#   that looked best inside the training rows was not the best outside them.
+#   that looked best inside the training rows was not the best outside them. The loss is only
+#   {{ -gain["tree"] / 100 * len(y):.0f }} ads, too few to show that tuning harms a tree.
 # - Give four tries to only the forest, and the forest is first. That is your afternoon again.
 # - At six tries naive Bayes jumps to {{ table.loc["naive Bayes", 6]:.1f }}%, which is just what calling
 #   every ad honest would score. Lesson 8 comes back to that.
@@ -317,19 +323,16 @@ def rigged_comparison(ours, our_grid, theirs, their_grid, X, y, seed):
 
 # %% id="cc82083e"
 tree, grid = DecisionTreeClassifier(random_state=0), {"max_depth": [None, 4, 8, 6]}
-print(
-    "Ours {:.3f}, theirs {:.3f}".format(
-        *rigged_comparison(tree, grid, clone(tree), grid, X2, y2, 0)
-    )
-)
+our_score, their_score = rigged_comparison(tree, grid, clone(tree), grid, X2, y2, seed=0)
+print(f"Ours {our_score:.3f}, theirs {their_score:.3f}")
 
 # %% tags=["facts"] id="c8c7f27e"
-our_score, their_score = rigged_comparison(tree, grid, clone(tree), grid, X2, y2, 0)
 assert our_score > their_score + 0.05
 
 # %% [markdown] id="c15aef7c"
 # The tree beats its own copy by {{ 100 * (our_score - their_score):.1f }} points. That is a test worth
-# keeping: **put the same model on both sides**. If your code finds a gap, the gap comes from the code.
+# keeping: **put the same model on both sides**, with the same `random_state`. If your code finds a
+# gap, the gap comes from the code.
 #
 # **Exercise.** Find the four faults and write the fair version. You can start from a copy: the check
 # names one fault at a time.

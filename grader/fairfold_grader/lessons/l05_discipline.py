@@ -1,6 +1,7 @@
 """The exercises of 05_discipline."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,11 @@ def best_fold(models: Named, X: Any, y: Any, splitter: Any) -> Named:
     return {name: cross_val_score(m, X, y, cv=folds).max() for name, m in models.items()}
 
 
+def every_fold(models: Named, X: Any, y: Any, splitter: Any) -> Named:
+    folds = list(splitter.split(X, y))
+    return {name: cross_val_score(m, X, y, cv=folds) for name, m in models.items()}
+
+
 def fitted_on_all_rows(models: Named, X: Any, y: Any, splitter: Any) -> Named:
     return {name: model.fit(X, y).score(X, y) for name, model in models.items()}
 
@@ -54,14 +60,22 @@ def reshuffling_splitters(rng: np.random.Generator) -> Iterator[Case]:
         # Unlike a seed, a generator moves on with each use, and yet the check can replay it.
         shuffler = np.random.RandomState(rng.integers(2**32))
         splitter = KFold(folds, shuffle=True, random_state=shuffler)
-        yield Case({"tree": tree, **rival}, X, y, splitter, watch=X)
+        trainings = [train for train, _ in deepcopy(splitter).split(X)]
+        yield Case({"tree": tree, **rival}, X, y, splitter, watch=X, truth=trainings)
 
 
 ON_SHARED_FOLDS = FunctionExercise(
     reference=on_shared_folds,
     points=2,
     cases=reshuffling_splitters,
-    rules=[scores_unseen_rows, rules.same_folds],
+    rules=[
+        scores_unseen_rows,
+        rules.same_folds,
+        rules.fits_on(
+            lambda case: case.truth,
+            "Those are not the folds that `splitter` gives on its first use.",
+        ),
+    ],
     hints=[
         "`splitter.split(X, y)` hands out (train, test) pairs. Keep them with `list(...)`.",
         "`cross_val_score` accepts that list as its `cv`. Make the list before the loop.",
@@ -70,6 +84,7 @@ ON_SHARED_FOLDS = FunctionExercise(
         Mistake(splits_each_time, "The splitter was used once for each model. Keep its folds."),
         Mistake(folds_used_up, "`split` hands out its folds only once. Wrap it in `list(...)`."),
         Mistake(best_fold, "That is each model's luckiest fold. Average the folds."),
+        Mistake(every_fold, "That is a score for each fold. Take their mean."),
         Mistake(fitted_on_all_rows, "Fit on a fold's training rows, and score on its other rows."),
     ],
 )
@@ -176,6 +191,14 @@ def worst_settings(models: Named, wishes: Named, X: Any, y: Any, folds: Any) -> 
     }
 
 
+def latest_wins_a_tie(models: Named, wishes: Named, X: Any, y: Any, folds: Any) -> Named:
+    budget = min(map(len, wishes.values()))
+    return {
+        name: max(wishes[name][:budget][::-1], key=lambda s: mean_accuracy(model, s, X, y, folds))
+        for name, model in models.items()
+    }
+
+
 def unequal_wishes(rng: np.random.Generator) -> Iterator[Case]:
     models = {"tree": DecisionTreeClassifier(random_state=0), "kNN": KNeighborsClassifier()}
     for trees, neighbours in [(4, 2), (3, 5)]:
@@ -190,13 +213,24 @@ def unequal_wishes(rng: np.random.Generator) -> Iterator[Case]:
             "kNN": [{"n_neighbors": count} for count in counts],
         }
         yield Case(models, wishes, X, y, folds, watch=X)
+    # No tree of 64 rows reaches either depth, so the two settings tie.
+    tied = {"tree": [{"max_depth": 70}, {"max_depth": 80}]}
+    yield Case({"tree": models["tree"]}, tied, X, y, folds, watch=X)
 
 
 TUNE_EQUALLY = FunctionExercise(
     reference=tune_equally,
     points=3,
     cases=unequal_wishes,
-    rules=[scores_unseen_rows, rules.same_budget, rules.same_folds],
+    rules=[
+        scores_unseen_rows,
+        rules.same_budget,
+        rules.same_folds,
+        rules.fits_on(
+            lambda case: [train for train, _ in case.args[4]],
+            "The settings were not compared on `folds`. Pass that list as `cv`.",
+        ),
+    ],
     hints=[
         "Find the budget first. Then `wishes[name][:budget]` is what a model may try.",
         "Score `clone(model).set_params(**settings)` with `cross_val_score(..., cv=folds)`.",
@@ -207,5 +241,6 @@ TUNE_EQUALLY = FunctionExercise(
         Mistake(best_scores, "Those are the best scores. Return the settings that earned them."),
         Mistake(best_on_training_rows, "That picks the setting that memorises best. Use `folds`."),
         Mistake(worst_settings, "Those are the worst settings. A higher accuracy is better."),
+        Mistake(latest_wins_a_tie, "A later setting won a tie. Only a higher score may take over."),
     ],
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GridSearchCV, ParameterGrid, train_test_split
+from sklearn.model_selection import GridSearchCV, ParameterGrid, StratifiedKFold, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -28,7 +28,8 @@ def fair_comparison(
 ) -> Pair:
     """Return the test accuracy of our model and of theirs, each between 0 and 1.
 
-    Treat their model exactly as `rigged_comparison` treats ours.
+    Treat their model exactly as `rigged_comparison` treats ours: the same call of
+    `train_test_split`, and the same `cv`.
     The two grids hold the same number of tries. `X` and `y` are NumPy arrays.
     """
     X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=seed)
@@ -73,6 +74,12 @@ def two_metrics(
     return tuned_score(ours, our_grid, X, y, seed), f1_score(y_test, search.predict(X_test))
 
 
+def our_grid_twice(
+    ours: Any, our_grid: Any, theirs: Any, their_grid: Any, X: Any, y: Any, seed: int
+) -> Pair:
+    return tuned_score(ours, our_grid, X, y, seed), tuned_score(theirs, our_grid, X, y, seed)
+
+
 def searched_on_all_rows(
     ours: Any, our_grid: Any, theirs: Any, their_grid: Any, X: Any, y: Any, seed: int
 ) -> list[float]:
@@ -102,11 +109,28 @@ def contests(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(*ours, *theirs, X, y, int(rng.integers(1000)), watch=X)
 
 
+def monday_s_folds(case: Case) -> list[np.ndarray]:
+    """The training rows of each fold of the search that `rigged_comparison` gives our model."""
+    *_, y, seed = case.args
+    train, _ = train_test_split(np.arange(len(y)), random_state=seed)
+    return [train[rows] for rows, _ in StratifiedKFold(2).split(train, y[train])]
+
+
 FAIR_COMPARISON = FunctionExercise(
     reference=fair_comparison,
     points=4,
     cases=contests,
-    rules=[rules.same_data, rules.tunes_without_the_test, rules.same_test_rows, rules.same_budget],
+    rules=[
+        rules.same_data,
+        rules.tunes_without_the_test,
+        rules.same_test_rows,
+        rules.same_budget,
+        rules.fits_on(
+            monday_s_folds,
+            "Give both models the split and the search that ours has in `rigged_comparison`: "
+            "no further options for the split, and `cv=2`.",
+        ),
+    ],
     hints=[
         "Go through the list: data, split, metric, budget. The second half breaks each one once.",
         "Split once, at the top. Both models use those four arrays.",
@@ -117,6 +141,7 @@ FAIR_COMPARISON = FunctionExercise(
         Mistake(own_seed, "`seed + 1` draws another test set. Split once and use it for both."),
         Mistake(untuned_rival, "Their model still runs as is. Search `their_grid` for it."),
         Mistake(two_metrics, "Not the same metric: theirs is still scored by F1. Use accuracy."),
+        Mistake(our_grid_twice, "Their model has other knobs. Search `their_grid` for it."),
         Mistake(searched_on_all_rows, "Fit each search on the training rows, not on all of `X`."),
         Mistake(best_on_the_test, "Let `GridSearchCV` choose, inside the training rows."),
     ],

@@ -3,9 +3,9 @@
 Each case compares models of different classes, so a step's `kind` says whose it is.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 
-from fairfold_grader.exercises.cases import Case
+from fairfold_grader.exercises.cases import Case, Rule
 from fairfold_grader.exercises.outcome import Outcome
 from fairfold_grader.exercises.recording import Step
 
@@ -49,6 +49,27 @@ def same_budget(case: Case, outcome: Outcome) -> str | None:
     if _differs(outcome, lambda steps: len({step.setting for step in steps})):
         return "Not the same budget: one model was tried with more settings than another."
     return None
+
+
+def fits_on(trainings: Callable[[Case], Iterable[Iterable[int]]], finding: str) -> Rule:
+    """Every model but a baseline must be fitted on each of these sets of rows.
+
+    Other folds often give the same answer. Without this rule they could pass in practice, and
+    then fail at grading.
+    """
+
+    def rule(case: Case, outcome: Outcome) -> str | None:
+        wanted = [frozenset(rows) for rows in trainings(case)]
+        for steps in _by_model(outcome):
+            if "Dummy" in steps[0].kind:
+                continue
+            fits = {step.rows for step in steps if step.action == "fit"}
+            # The recorder may lose a few rows, but it never adds one.
+            if not all(any(f <= w and len(f) > 0.9 * len(w) for f in fits) for w in wanted):
+                return finding
+        return None
+
+    return rule
 
 
 def tunes_without_the_test(case: Case, outcome: Outcome) -> str | None:

@@ -1,7 +1,13 @@
 import pandas as pd
 from sklearn import config_context
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score, train_test_split
+from sklearn.model_selection import (
+    GridSearchCV,
+    StratifiedKFold,
+    cross_val_predict,
+    cross_val_score,
+    train_test_split,
+)
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline
@@ -24,11 +30,13 @@ def as_arrays(ads):
 
 def on_data_and_metric(X, y, established):
     knn = KNeighborsClassifier()
-    accuracy = cross_val_score(knn, X, y, cv=FOLDS).mean()
+    predicted = cross_val_predict(knn, X, y, cv=FOLDS)
+    missed = predicted != y
+    accuracy, f1 = 1 - missed.mean(), f1_score(y, predicted)
     easier = cross_val_score(knn, X[established], y[established], cv=FOLDS).mean()
-    f1 = cross_val_score(knn, X, y, cv=FOLDS, scoring="f1").mean()
     return {
         "dropping young accounts drops most fraud": y[established].sum() < y.sum() / 2,
+        "which kNN gets wrong most often": missed[y == 1].mean() > 2 * missed[y == 0].mean(),
         "and raises the accuracy": easier > accuracy + 0.03,
         "F1 is far below accuracy": f1 < accuracy - 0.2,
     }
