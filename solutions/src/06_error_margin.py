@@ -100,8 +100,8 @@ print(f"Δ = {delta:.2f}, s = {s:.2f}")
 # %% [markdown] id="c3d1ec83"
 # ## A margin
 #
-# A mean of k independent numbers is steadier than one of them, by a factor of √k. So Δ typically
-# misses the true gap by about s ÷ √k. The **plain margin** stretches that by a factor t, chosen so that
+# Say that you have k differences. A mean of k independent numbers is steadier than one of them, by a
+# factor of √k. So Δ typically misses the true gap by about s ÷ √k. The **plain margin** stretches that by a factor t, chosen so that
 # Δ ± margin should hold the true gap in 95 experiments out of 100:
 #
 # $$\text{margin} = t \times s \div \sqrt{k}$$
@@ -110,7 +110,7 @@ print(f"Δ = {delta:.2f}, s = {s:.2f}")
 
 # %% id="ca397cad"
 for k in [5, 10, 20]:
-    # 0.975 leaves out 2.5% at each end, so 95% remains.
+    # 0.975 leaves out 2.5% at each end, so 95% remains. k - 1 is the divisor of s.
     print(f"{k:2} differences: t = {stats.t.ppf(0.975, k - 1):.1f}")
 
 # %% tags=["facts"] id="c35fb64a"
@@ -132,6 +132,8 @@ assert (round(delta, 1), round(s, 1), round(by_hand, 1)) == (5.3, 0.9, 1.1)
 # %% exercise="margin_by_hand"
 
 # %% [markdown] id="cc4032a1"
+# That margin should come out larger than Δ, so the gap is not proven.
+#
 # "Proven" is shorthand for "hard to explain by luck". The rule makes a promise: when two models are
 # equally good, it names a winner only 5% of the time. You can test a promise like that.
 #
@@ -164,7 +166,7 @@ print(f"Δ = {d.mean():.1f} ± {stats.t.ppf(0.975, 24) * d.std(ddof=1) / np.sqrt
 # %% [markdown] id="cc2ce77b"
 # This time the gap is clear of zero, between two equal models. But one experiment may be the unlucky
 # one, so it cannot test a promise about 5%. `equal_model_scores` runs the same experiment 200 times,
-# each on 300 new rows. Their average gap should come out near zero.
+# each on 300 new rows. Their average gap should come out near zero, within a point.
 
 # %% id="cb7d80d3"
 from fairfold.simulations import equal_model_scores
@@ -212,7 +214,8 @@ assert sweeps > 0.03 and abs(differences.mean()) < 1
 #
 # ## The corrected margin
 #
-# Nadeau and Bengio proposed a repair, in "Inference for the generalization error". With n differences in all,
+# Nadeau and Bengio proposed a repair, in "Inference for the generalization error". Write n for the
+# number of differences, which with repeats is more than the number of folds. Then
 #
 # $$\text{margin} = t \times s \times \sqrt{\frac{1}{n} + \frac{\text{test rows}}{\text{training rows}}}$$
 #
@@ -222,7 +225,7 @@ assert sweeps > 0.03 and abs(differences.mean()) < 1
 #
 # Go back to the lab and switch to *corrected*. At five repeats, false winners fall to
 # {{ rates.corrected[5]:.0% }}. The correction is an approximation: at one repeat it is more cautious
-# than it need be, at {{ rates.corrected[1]:.1% }}, and on other data it can be somewhat too bold. Still, use
+# than it need be, at {{ rates.corrected[1]:.1% }}. On other data it can be somewhat too bold. Still, use
 # it whenever the scores come from cross-validation.
 #
 # **Exercise.** Write it. You are not told the number of rows, and you do not need it.
@@ -247,8 +250,8 @@ assert false_winner_rate(differences, 1 / 4) == rates.corrected[5]
 # Now you can judge the table that you started with. Pick any two models.
 #
 # **Predict first.** The forest leads logistic regression by
-# {{ (scores.forest - scores.logistic).mean():.1f }} points, and boosting leads the forest by
-# {{ lead.mean():.1f }}. Which of those gaps will be proven? What about the forest against the tree?
+# {{ (scores.forest - scores.logistic).mean():.2f }} points, and boosting leads the forest by
+# {{ lead.mean():.2f }}. Which of those gaps will be proven? What about the forest against the tree?
 
 # %% id="c6450feb"
 labs.pair_of_models(scores)
@@ -257,14 +260,14 @@ labs.pair_of_models(scores)
 clear, close = _.data["forest", "logistic"]["corrected"], _.data["boosting", "forest"]["corrected"]
 small = _.data["forest", "tree"]["corrected"]
 assert clear.proven and not close.proven and not small.proven
-assert small.delta + small.margin > 1
+assert small.delta + small.margin > 1 and clear.folds_won == 5
 
 # %% [markdown] id="cf85038b"
 # **What to notice.**
 #
-# - The forest against logistic regression is {{ clear.delta:.1f }} ± {{ clear.margin:.1f }} points.
+# - The forest against logistic regression is {{ clear.delta:.2f }} ± {{ clear.margin:.2f }} points.
 #   Every line slopes the same way, and the bar is clear of zero.
-# - Boosting against the forest is {{ close.delta:.1f }} ± {{ close.margin:.1f }}. First place is not
+# - Boosting against the forest is {{ close.delta:.2f }} ± {{ close.margin:.2f }}. First place is not
 #   proven.
 # - The forest against the tree is {{ small.delta:.2f }} ± {{ small.margin:.2f }} on these ads. **Not
 #   proven is not equal**: the forest could be {{ small.delta + small.margin:.2f }} points better. A wide
@@ -315,8 +318,9 @@ assert seven.corrected > 0.3 and seven.holm < 0.075 < 0.1 < seven.holm_winner_on
 # %% [markdown] id="ca5e829e"
 # For your own work, `pairwise_margins` does all of this for a table of fold scores. Here are the pairs
 # that involve boosting, adjusted over all {{ len(pairs) }}. `delta` is first minus second, so a negative
-# one favours boosting. `margin` and `p` are for that pair alone. `p_holm` is the p-value scaled up by Holm's rule, so that
-# you can hold it against 0.05.
+# one favours boosting. `margin` and `p` are for that pair alone. `p_holm` is the p-value scaled up by
+# Holm's rule, so that you can hold it against 0.05. `proven` goes by `p_holm`, so it can be `False` for a
+# gap that is clear of its own margin.
 
 # %% id="c7d46f55"
 from fairfold.margins import pairwise_margins
@@ -327,19 +331,25 @@ pairs[pairs["second"] == "boosting"].drop(columns="standard_error").round(3)
 # %% tags=["facts"] id="c3fae8b1"
 alone, together = (pairs.p < 0.05).sum(), pairs.proven.sum()
 assert alone > together
+assert not pairs.set_index(["first", "second"]).proven["logistic", "forest"]
 assert not pairs[pairs["first"].isin(["tree", "forest"])].proven.any()
 
 # %% [markdown] id="c9218bd4"
 # Taken one at a time, {{ alone }} of the {{ len(pairs) }} gaps are proven. After Holm's rule, the count is
-# {{ together }}. Five differences are thin evidence for so many claims. That is the price of asking
-# so many questions, and a good reason to name the one or two comparisons that matter before you run anything.
+# {{ together }}. On these ads even the forest's lead over logistic regression, which the lab called
+# proven, drops out. The lead has not gone away, but five differences are thin evidence for so many
+# claims. So name the one or two comparisons that matter before you run anything. Then only those
+# count towards m.
 #
 # ### Optional: check against a published result
 #
 # scikit-learn's example "Statistical comparison of models using grid search" applies the same correction
-# to two support vector machines. It reports Δ ÷ (s × the root), which it calls t, although it is not our
-# factor t: a gap is proven when theirs exceeds ours. Its p-value is one-sided, which here means half of
-# ours. Its figures are in the comment.
+# to two support vector machines, a kind of model that this course does not cover. Its figures are in the
+# comment below. Two of its terms differ from ours:
+#
+# - Its "t" is the gap in units of s × √(1/n + test rows ÷ training rows). The gap is proven when that
+#   number is above our factor t.
+# - Its p-value is one-sided: it counts luck in one direction only, and is half of ours.
 
 # %% id="ca26de0b"
 from sklearn.datasets import make_moons

@@ -27,8 +27,10 @@ MARGIN_BY_HAND = NumberExercise(
     mistakes=[
         Mistake(2.3 * 1.8 / 10, "That divides by k. Divide by its square root."),
         Mistake(2.3 * 1.8, "That is t × s. A mean is steadier than one fold: divide by √k."),
-        Mistake(1.8 / 10**0.5, "That is s ÷ √k. Multiply it by t."),
+        Mistake(1.8 / 10**0.5, "Either t was left out, or Δ stands in the place of s."),
         Mistake(2.8 * 1.8 / 10**0.5, "2.8 is t for five differences. Here there are ten."),
+        Mistake(1.96 * 1.8 / 10**0.5, "That t is for very many differences. Use the one for ten."),
+        Mistake(2.3 * 1.8 / 3, "That divides by √(k − 1). The margin divides by √k."),
     ],
 )
 
@@ -62,6 +64,15 @@ def variance(first: np.ndarray, second: np.ndarray) -> Pair:
     return np.mean(first - second), np.var(first - second, ddof=1)
 
 
+def spread_first(first: np.ndarray, second: np.ndarray) -> Pair:
+    return np.std(first - second, ddof=1), np.mean(first - second)
+
+
+def always_five_folds(first: np.ndarray, second: np.ndarray) -> Pair:
+    differences = first - second
+    return differences.mean(), np.sqrt(np.sum((differences - differences.mean()) ** 2) / 4)
+
+
 def fold_accuracies(rng: np.random.Generator, count: int, lead: float) -> list[np.ndarray]:
     luck = rng.normal(82, 3, count)
     return [(luck + rng.normal(mean, 1.5, count)).round(1) for mean in (lead, 0)]
@@ -86,6 +97,8 @@ GAP_AND_SPREAD = FunctionExercise(
         Mistake(signs_dropped, "Keep the signs: a lost fold must count against the first model."),
         Mistake(second_minus_first, "Δ has the wrong sign. It is first minus second."),
         Mistake(variance, "The spread is still squared. Take its square root."),
+        Mistake(spread_first, "The two are swapped. Return Δ first."),
+        Mistake(always_five_folds, "4 is right for five folds only. Divide by their number − 1."),
     ],
 )
 
@@ -94,7 +107,7 @@ def honest_margin(first: np.ndarray, second: np.ndarray, folds: int) -> float:
     """Return the corrected 95% margin of the gap between two models.
 
     `first` and `second` are NumPy arrays of scores from cross-validation with `folds` folds.
-    It may have been repeated, so there can be more scores than folds.
+    It may have been repeated, so there can be more scores than folds. Do not round t.
     """
     differences = first - second
     n = len(differences)
@@ -123,17 +136,45 @@ def n_from_folds(first: np.ndarray, second: np.ndarray, folds: int) -> float:
 
 
 def t_from_folds(first: np.ndarray, second: np.ndarray, folds: int) -> float:
-    error = np.std(first - second, ddof=1) * np.sqrt(1 / len(first) + 1 / (folds - 1))
-    return stats.t.ppf(0.975, folds - 1) * error
+    return with_t(stats.t.ppf(0.975, folds - 1), first, second, folds)
 
 
 def t_of_five_folds(first: np.ndarray, second: np.ndarray, folds: int) -> float:
-    return 2.8 * np.std(first - second, ddof=1) * np.sqrt(1 / len(first) + 1 / (folds - 1))
+    return with_t(2.8, first, second, folds)
 
 
 def spread_over_n(first: np.ndarray, second: np.ndarray, folds: int) -> float:
     n = len(first)
     return stats.t.ppf(0.975, n - 1) * np.std(first - second) * np.sqrt(1 / n + 1 / (folds - 1))
+
+
+def with_t(t: float, first: np.ndarray, second: np.ndarray, folds: int) -> float:
+    return t * np.std(first - second, ddof=1) * np.sqrt(1 / len(first) + 1 / (folds - 1))
+
+
+def t_rounded(first: np.ndarray, second: np.ndarray, folds: int) -> float:
+    return with_t(round(stats.t.ppf(0.975, len(first) - 1), 1), first, second, folds)
+
+
+def t_for_one_end(first: np.ndarray, second: np.ndarray, folds: int) -> float:
+    return with_t(stats.t.ppf(0.95, len(first) - 1), first, second, folds)
+
+
+def t_for_one_more(first: np.ndarray, second: np.ndarray, folds: int) -> float:
+    return with_t(stats.t.ppf(0.975, len(first)), first, second, folds)
+
+
+def folds_for_n(first: np.ndarray, second: np.ndarray, folds: int) -> float:
+    error = np.std(first - second, ddof=1) * np.sqrt(1 / folds + 1 / (folds - 1))
+    return stats.t.ppf(0.975, folds - 1) * error
+
+
+def ratio_of_five_folds(first: np.ndarray, second: np.ndarray, folds: int) -> float:
+    return t_times_s(first, second) * np.sqrt(1 / len(first) + 1 / 4)
+
+
+def ratio_upside_down(first: np.ndarray, second: np.ndarray, folds: int) -> float:
+    return t_times_s(first, second) * np.sqrt(1 / len(first) + folds - 1)
 
 
 def repeated_folds(rng: np.random.Generator) -> Iterator[Case]:
@@ -158,5 +199,13 @@ HONEST_MARGIN = FunctionExercise(
         Mistake(t_from_folds, "t goes by the number of differences, not by `folds`."),
         Mistake(t_of_five_folds, "2.8 is t for five differences only. Use `stats.t.ppf`."),
         Mistake(spread_over_n, "The spread divides by n. It needs n − 1: pass `ddof=1`."),
+        Mistake(t_rounded, "The formula is right, but t was rounded. Keep all its decimals."),
+        Mistake(t_for_one_end, "0.95 leaves out 5% at each end. A 95% margin needs 0.975."),
+        Mistake(t_for_one_more, "For n differences, `stats.t.ppf` takes n − 1."),
+        Mistake(
+            folds_for_n, "With repeats, n is not `folds`. Count the scores, for t and for 1/n."
+        ),
+        Mistake(ratio_of_five_folds, "1/4 is the ratio for five folds only. Get it from `folds`."),
+        Mistake(ratio_upside_down, "The ratio is upside down. It is test rows ÷ training rows."),
     ],
 )

@@ -45,6 +45,35 @@ def spread_over_n(differences: np.ndarray, test_ratio: float) -> float:
     return np.mean(abs(t_ratios(differences, test_ratio, ddof=0)) > 1)
 
 
+def no_winner(differences: np.ndarray, test_ratio: float) -> float:
+    return np.mean(abs(t_ratios(differences, test_ratio)) < 1)
+
+
+def share_above(differences: np.ndarray, spread: np.ndarray, t_for: int, factor: float) -> float:
+    margin = stats.t.ppf(0.975, t_for - 1) * spread * np.sqrt(factor)
+    return np.mean(abs(differences.mean(axis=1)) > margin)
+
+
+def n_from_experiments(differences: np.ndarray, test_ratio: float) -> float:
+    n = len(differences)
+    return share_above(differences, differences.std(axis=1, ddof=1), n, 1 / n + test_ratio)
+
+
+def one_spread_for_all(differences: np.ndarray, test_ratio: float) -> float:
+    n = differences.shape[1]
+    return share_above(differences, differences.std(ddof=1), n, 1 / n + test_ratio)
+
+
+def t_for_25(differences: np.ndarray, test_ratio: float) -> float:
+    n = differences.shape[1]
+    return share_above(differences, differences.std(axis=1, ddof=1), 25, 1 / n + test_ratio)
+
+
+def down_the_columns(differences: np.ndarray, test_ratio: float) -> float:
+    n = differences.shape[1]
+    return share_above(differences.T, differences.std(axis=0, ddof=1), n, 1 / n + test_ratio)
+
+
 def experiments(rng: np.random.Generator) -> Iterator[Case]:
     for n, test_ratio in [(5, 0), (5, 1 / 4), (3, 1 / 2), (25, 0), (20, 1 / 9)]:
         count = int(rng.integers(250, 350))
@@ -67,6 +96,11 @@ FALSE_WINNER_RATE = FunctionExercise(
         Mistake(winners_counted, "That is a count. Divide it by the number of experiments."),
         Mistake(never_corrected, "That is always the plain margin. Add `test_ratio` to 1/n."),
         Mistake(spread_over_n, "The spread divides by n. It needs n − 1: pass `ddof=1`."),
+        Mistake(no_winner, "That is the share with no winner. Count the others."),
+        Mistake(n_from_experiments, "`len(differences)` counts experiments. n is a row's length."),
+        Mistake(one_spread_for_all, "That is one s for the whole table. Each row has its own."),
+        Mistake(t_for_25, "That t is for 25 differences. Get it from the length of a row."),
+        Mistake(down_the_columns, "That works down the columns. An experiment is a row: `axis=1`."),
     ],
 )
 
@@ -101,6 +135,16 @@ def unsorted(p_values: Sequence[float]) -> int:
     return [*passed, False].index(False)
 
 
+def limits_reversed(p_values: Sequence[float]) -> int:
+    passed = [p < 0.05 / (done + 1) for done, p in enumerate(sorted(p_values))]
+    return [*passed, False].index(False)
+
+
+def one_too_strict(p_values: Sequence[float]) -> int:
+    passed = [p < 0.05 / (len(p_values) - done + 1) for done, p in enumerate(sorted(p_values))]
+    return [*passed, False].index(False)
+
+
 def families(rng: np.random.Generator) -> Iterator[Case]:
     for size in (6, 10, 15, 21, 21):
         limits = 0.05 / np.arange(size, 0, -1)
@@ -113,6 +157,8 @@ def families(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(rng.permutation(p_values).round(6).tolist())
     yield Case(rng.uniform(0.001, 0.015, 3).round(4).tolist())
     yield Case(rng.uniform(0.02, 0.045, 3).round(4).tolist())
+    # Already in order, which tells a wrong limit from a missing sort.
+    yield Case(rng.uniform([0.018, 0.03], [0.024, 0.045]).round(4).tolist())
 
 
 HOLM_SURVIVORS = FunctionExercise(
@@ -129,5 +175,7 @@ HOLM_SURVIVORS = FunctionExercise(
         Mistake(one_limit_for_all, "That keeps the first limit for all. It eases after each pass."),
         Mistake(never_stops, "Stop at the first failure, even if a later one is under its limit."),
         Mistake(unsorted, "Sort the p-values first, smallest to largest."),
+        Mistake(limits_reversed, "The limits are reversed. The smallest p meets the strictest."),
+        Mistake(one_too_strict, "Each limit is one step too strict. The first divides by m."),
     ],
 )

@@ -70,8 +70,8 @@ WHY_SUBTRACT = ChoiceExercise(
             "Equal models did that in the simulation. The sizes of the differences matter.",
         ),
         Option(
-            "It is proven, because the differences hardly vary beside their mean.",
-            "They are 2, 3, 2, 2, 3: Δ is 2.4, and the corrected margin about 1.0.",
+            "It is proven, because the lead is nearly the same in every fold.",
+            "The differences are 2, 3, 2, 2, 3: Δ is 2.4, and the corrected margin about 1.0.",
             right=True,
         ),
     ],

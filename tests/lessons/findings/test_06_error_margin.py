@@ -31,6 +31,7 @@ def on_the_board(seed):
         "the forest and the tree tie": not small.proven,
         "Holm's rule leaves fewer gaps proven": pairs.proven.sum() < (pairs.p < 0.05).sum(),
         "the forest provably beats logistic regression": clear.proven and clear.delta > 0,
+        "and wins every fold": clear.folds_won == 5,
         "boosting and the forest tie": not close.proven,
         "subtracting removes much of the folds' luck": close.spread < scores.forest.std() / 2,
     }
