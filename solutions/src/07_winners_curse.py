@@ -66,7 +66,7 @@ assert abs(contests[:, 0].mean() - 90) < 0.1 and winners.mean() > 91.5
 # Real candidates differ a little, and they make many of the same mistakes. In the lab, each candidate
 # is a small tree fitted on its own sample of phone ads. The best on a small **selection set** wins,
 # and is then scored on thousands of new ads. On the left is one contest, and on the right the average
-# of many.
+# of many. The last slider shows other single contests.
 #
 # **Predict first.** Going from 6 candidates to 24 gives luck four times the chances. Will the inflation
 # be four times as large? What will four times as many selection ads do?
@@ -81,14 +81,21 @@ assert few.inflation[6] > few.inflation[24] - few.inflation[6] > 0
 assert few.inflation[24] > 1.5 * more.inflation[24]
 assert 0 < few.fresh[24] - few.fresh[1] < few.inflation[24]
 assert more.fresh[24] > few.fresh[24]
+from fairfold.labs.winners_curse import single_contests
+from fairfold.simulations import candidate_hits
+
+luck = np.subtract(*single_contests(candidate_hits(), 60))
+assert luck.mean(axis=1).std() > luck.std(axis=1).mean()
+assert luck[:, :6].max(axis=1).min() < 0
 
 # %% [markdown] id="c5ba5d97"
 # **What to notice.**
 #
-# - In one contest the round dots tend to be high or low together, since the same ads are easy or hard
-#   for every tree. The curse is a lean, and it takes the average to show it.
+# - Step through the contests. The round dots tend to be high or low together, since the same ads are
+#   easy or hard for every tree. On hard ads even the winner's score is too low. The curse is a
+#   tendency, and it takes the average to show it.
 # - With one candidate there is no choice, and on average no inflation. A single score is still
-#   uncertain, but it leans neither way.
+#   uncertain, but on average it is neither too high nor too low.
 # - On 60 ads, the inflation is {{ few.inflation[6]:.1f }} points with 6 candidates and
 #   {{ few.inflation[24]:.1f }} with 24. The first few candidates do most of the harm.
 # - More rows leave less luck to pick: on 240 ads, 24 candidates give {{ more.inflation[24]:.1f }} points.
@@ -199,7 +206,8 @@ assert 100 * search.best_score_ > _.data.best_score_.xs(24, level="tries").quant
 #
 # The price is time.
 #
-# **Exercise.** Count the fits. Then try your function on 24 tries, with five inner and five outer folds.
+# **Exercise.** Count the fits. As a guide, 24 tries with five inner and five outer folds take
+# {{ fits_needed(24, 5, 5) }}.
 
 # %% exercise="fits_needed"
 
@@ -257,9 +265,16 @@ print(f"The kept model on new rows: {kept.score(X_new, y_new):.1%}")
 
 # %% tags=["facts"] id="c2c34c45"
 assert best > 0.55 and abs(kept.score(X_new, y_new) - 0.5) < 0.02
+looks = [DecisionTreeClassifier(max_features=1, random_state=n).fit(X, y) for n in range(1, 21)]
+other_tests = np.array([(m.predict(X_new) == y_new)[:9000].reshape(100, 90) for m in looks])
+typical = other_tests.mean(axis=2).max(axis=0).mean()
+assert best > typical > 0.55
 
 # %% [markdown] id="c149653d"
-# The test says {{ best:.1% }}, for coin flips. Spread those looks over three weeks and they feel like
+# The test says {{ best:.1% }}, for coin flips. This test was a lucky one, but over a hundred others
+# the same 20 looks still end at {{ typical:.0% }} on average.
+#
+# Spread those looks over three weeks and they feel like
 # progress, but the loop is the same. Even "it looked fine, so I stopped" is a choice, if a bad score would
 # have sent you back to work.
 #

@@ -11,7 +11,9 @@ from sklearn.tree import DecisionTreeClassifier
 from fairfold_grader.exercises.cases import Case, Mistake
 from fairfold_grader.exercises.kinds import FunctionExercise
 from fairfold_grader.exercises.method import opens_test_once, scores_unseen_rows
+from fairfold_grader.exercises.outcome import Outcome
 from fairfold_grader.lessons import nested_07_winners_curse as nested
+from fairfold_grader.lessons.rules_05_discipline import fits_on
 
 Report = tuple[str, float]
 
@@ -49,10 +51,20 @@ def fresh_minus_shown(shown: np.ndarray, fresh: np.ndarray) -> float:
     return np.mean(fresh[np.arange(len(shown)), shown.argmax(axis=1)] - shown.max(axis=1))
 
 
+def every_contest_s_winner(shown: np.ndarray, fresh: np.ndarray) -> float:
+    return np.mean(shown.max(axis=1) - fresh[:, shown.argmax(axis=1)])
+
+
+def signs_dropped(shown: np.ndarray, fresh: np.ndarray) -> float:
+    return np.mean(abs(shown.max(axis=1) - fresh[np.arange(len(shown)), shown.argmax(axis=1)]))
+
+
 def contests(rng: np.random.Generator) -> Iterator[Case]:
     for shape in [(4, 3), (6, 6), (30, 12)]:
         fresh = rng.normal(80, 2, shape)
         yield Case(fresh + rng.normal(0, 3, shape), fresh)
+    # Hard selection sets, on which even a winner can fall short.
+    yield Case(fresh + rng.normal(-4, 3, shape), fresh)
 
 
 INFLATION = FunctionExercise(
@@ -72,6 +84,11 @@ INFLATION = FunctionExercise(
         Mistake(above_the_field, "Subtract the winner's own fresh score, not the average one."),
         Mistake(luckiest_candidate, "That follows the largest gap. The highest shown score wins."),
         Mistake(fresh_minus_shown, "The sign is reversed. It is shown minus fresh."),
+        Mistake(
+            every_contest_s_winner,
+            "`fresh[:, winners]` takes whole columns. Take one score from each contest's own row.",
+        ),
+        Mistake(signs_dropped, "Keep the signs. A winner can also do better on new rows."),
     ],
 )
 
@@ -101,6 +118,14 @@ def one_search_then_folds(tries: int, inner: int, outer: int) -> int:
     return tries * inner + outer
 
 
+def refit_for_each_try(tries: int, inner: int, outer: int) -> int:
+    return outer * tries * (inner + 1)
+
+
+def final_search_too(tries: int, inner: int, outer: int) -> int:
+    return (outer + 1) * (tries * inner + 1)
+
+
 def budgets(rng: np.random.Generator) -> Iterator[Case]:
     for _ in range(4):
         yield Case(int(rng.integers(2, 50)), *rng.choice(range(2, 11), 2, replace=False).tolist())
@@ -119,6 +144,8 @@ FITS_NEEDED = FunctionExercise(
         Mistake(one_refit, "There is a refit in every outer fold, not one in all."),
         Mistake(one_search, "That is one search. Each outer fold runs its own."),
         Mistake(one_search_then_folds, "The whole search is repeated in each outer fold."),
+        Mistake(refit_for_each_try, "A search refits only its winner, not every try."),
+        Mistake(final_search_too, "That counts the final search on all the rows. Leave it out."),
     ],
 )
 
@@ -164,6 +191,28 @@ def chosen_by_memory(models: Any, X: Any, y: Any, folds: Any, X_test: Any, y_tes
     return winner, models[winner].score(X_test, y_test)
 
 
+def last_name(models: Any, X: Any, y: Any, folds: Any, X_test: Any, y_test: Any) -> Report:
+    table = {name: cross_val_score(model, X, y, cv=folds).mean() for name, model in models.items()}
+    return max(table), models[max(table)].fit(X, y).score(X_test, y_test)
+
+
+def latest_wins_a_tie(models: Any, X: Any, y: Any, folds: Any, X_test: Any, y_test: Any) -> Report:
+    winner, _ = best_of(dict(reversed(models.items())), X, y, folds)
+    return winner, models[winner].fit(X, y).score(X_test, y_test)
+
+
+def last_model_tested(models: Any, X: Any, y: Any, folds: Any, X_test: Any, y_test: Any) -> Report:
+    winner, _ = best_of(models, X, y, folds)
+    return winner, list(models.values())[-1].fit(X, y).score(X_test, y_test)
+
+
+def names_a_model(case: Case, outcome: Outcome) -> str | None:
+    value = outcome.value
+    if isinstance(value, list) and len(value) == 2 and not isinstance(value[0], str):
+        return "The first of the two values must be the winner's name, a key of `models`."
+    return None
+
+
 def shortlists(rng: np.random.Generator) -> Iterator[Case]:
     models = [
         ("deep tree", DecisionTreeClassifier(random_state=0)),
@@ -177,13 +226,25 @@ def shortlists(rng: np.random.Generator) -> Iterator[Case]:
         folds = KFold(2, shuffle=True, random_state=int(rng.integers(1000)))
         given = (dict(models[turn:] + models[:turn]), X[:size], y[:size], folds, X[size:], y[size:])
         yield Case(*given, watch=X, truth=range(size, len(X)))
+    # No tree reaches these depths, so all three tie. The earliest is not first or last by name.
+    depths = {"tree B": 130, "tree C": 140, "tree A": 150}
+    tied = {name: DecisionTreeClassifier(max_depth=d, random_state=0) for name, d in depths.items()}
+    yield Case(tied, *given[1:], watch=X, truth=range(size, len(X)))
 
 
 CHOOSE_AND_REPORT = FunctionExercise(
     reference=choose_and_report,
     points=3,
     cases=shortlists,
-    rules=[opens_test_once(lambda case: case.truth), scores_unseen_rows],
+    rules=[
+        opens_test_once(lambda case: case.truth),
+        scores_unseen_rows,
+        fits_on(
+            lambda case: [train for train, _ in case.args[3].split(case.args[1])],
+            "Not every model was cross-validated on `folds`.",
+        ),
+        names_a_model,
+    ],
     hints=[
         "First make a table of `cross_val_score(model, X, y, cv=folds).mean()` for each name.",
         "`X_test` should appear once in your code, after the winner is known and refitted.",
@@ -194,5 +255,10 @@ CHOOSE_AND_REPORT = FunctionExercise(
         Mistake(fitted_on_the_test, "Refit the winner on `X` alone. The test is only for scoring."),
         Mistake(folds_on_the_test, "Cross-validating on the test fits on it. Use `score` there."),
         Mistake(chosen_by_memory, "That picks the model that memorises best. Choose with `folds`."),
+        Mistake(
+            last_name, "`max` of a dictionary compares its names. Pass `key=` to use the scores."
+        ),
+        Mistake(latest_wins_a_tie, "A later model won a tie. Only a higher score may take over."),
+        Mistake(last_model_tested, "The score is that of the loop's last model. Refit the winner."),
     ],
 )

@@ -13,6 +13,7 @@ from fairfold_grader.exercises.cases import Case, Mistake
 from fairfold_grader.exercises.kinds import FunctionExercise
 from fairfold_grader.exercises.method import uses
 from fairfold_grader.exercises.outcome import Outcome
+from fairfold_grader.lessons.rules_05_discipline import fits_on
 
 
 def tunes_inside_outer_folds(case: Case, outcome: Outcome) -> str | None:
@@ -43,6 +44,20 @@ def scores_outer_folds(case: Case, outcome: Outcome) -> str | None:
             return "An outer fold's test rows were never scored, so nothing measured the choice."
         if fitted_on and all(fitted & test for fitted in fitted_on):
             return "Leak: the model was fitted on the outer test rows that then scored it."
+    return None
+
+
+def inner_trainings(case: Case, swapped: bool = False) -> list[np.ndarray]:
+    *_, X, _, outer, inner = case.args
+    if swapped:
+        outer, inner = inner, outer
+    return [train[rows] for train, _ in outer.split(X) for rows, _ in inner.split(train)]
+
+
+def nests_the_right_way(case: Case, outcome: Outcome) -> str | None:
+    fits = {step.rows for step in outcome.steps if step.action == "fit"}
+    if all(frozenset(rows) in fits for rows in inner_trainings(case, swapped=True)):
+        return "The folds of `outer` were cut inside those of `inner`."
     return None
 
 
@@ -83,6 +98,14 @@ def never_tuned(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -
     return cross_val_score(model, X, y, cv=outer).mean()
 
 
+def splitters_swapped(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    return cross_val_score(GridSearchCV(model, grid, cv=outer), X, y, cv=inner).mean()
+
+
+def best_outer_fold(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    return cross_val_score(GridSearchCV(model, grid, cv=inner), X, y, cv=outer).max()
+
+
 def noisy_table(rng: np.random.Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
     X = rng.normal(size=(size, 3))
     return X, (X[:, 0] + rng.normal(size=size) > 0).astype(int)
@@ -105,11 +128,17 @@ NESTED_ACCURACY = FunctionExercise(
     reference=nested_accuracy,
     points=4,
     cases=searches,
-    rules=[tunes_inside_outer_folds, scores_outer_folds],
+    rules=[
+        nests_the_right_way,
+        tunes_inside_outer_folds,
+        scores_outer_folds,
+        fits_on(inner_trainings, "The settings were not compared on the folds of `inner`."),
+    ],
     hints=[
         "Start with `for train, test in outer.split(X, y):`. All the tuning goes inside that loop.",
         "Fit a `GridSearchCV` with `cv=inner` on `X[train]` and `y[train]` only.",
         "A fitted search acts as its refitted winner, so it has a `score` method. Average those.",
+        "If you compare the settings by hand, let only a higher score take over: `>`, not `>=`.",
     ],
     mistakes=[
         Mistake(own_best_score, "That is `best_score_`, the score that chose. Add an outer loop."),
@@ -119,5 +148,7 @@ NESTED_ACCURACY = FunctionExercise(
         ),
         Mistake(inner_scores, "That averages `best_score_`. Score each search on its test rows."),
         Mistake(never_tuned, "That scores the model as it came. No setting of `grid` was tried."),
+        Mistake(splitters_swapped, "The splitters are swapped. The search takes `inner`."),
+        Mistake(best_outer_fold, "That is the luckiest outer fold, a new winner. Average them."),
     ],
 )

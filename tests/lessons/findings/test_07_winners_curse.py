@@ -7,7 +7,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from fairfold.labs.winners_curse import estimates_on_noise
+from fairfold.labs.winners_curse import estimates_on_noise, single_contests
 from fairfold.simulations import candidate_hits, winners_curse
 from tests.lessons.findings.seeds import assert_findings_hold
 
@@ -18,7 +18,12 @@ def among_trees(seed):
     hits = candidate_hits(new_rows=10_000, seed=seed)
     small, large = (winners_curse(hits, rows, seed=seed) for rows in (60, 240))
     inflation = small.inflation
+    shown, fresh = single_contests(hits, 60)
+    luck = shown - fresh
+    winners = luck[np.arange(len(luck)), shown[:, :6].argmax(axis=1)]
     return {
+        "a contest's trees share their luck": luck.mean(axis=1).std() > luck.std(axis=1).mean(),
+        "some winner's score is too low": winners.min() < 0,
         "one candidate is not inflated": abs(inflation[1]) < 0.003,
         "inflation grows, fastest at first": inflation[6] > inflation[24] - inflation[6] > 0,
         "more rows shrink it": inflation[24] > 1.5 * large.inflation[24] > 0,

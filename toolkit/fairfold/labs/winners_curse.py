@@ -20,10 +20,24 @@ from fairfold.simulations import candidate_hits, winners_curse
 CANDIDATES = range(1, 25)
 SELECTION_ROWS = [60, 120, 240, 480, 960]
 CONTESTS = 2000
+CONTESTS_SHOWN = 8
 FOLDS = 3
 NOISE_SHAPE = (90, 8)
 
 Grid = Mapping[str, Sequence[Any]]
+
+
+def single_contests(hits: np.ndarray, rows: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return shown and fresh accuracies, in percent, with a row for each of a few contests.
+
+    Each contest has a selection set of its own, and all share the new ads.
+    """
+    most = max(SELECTION_ROWS)
+    contests = np.arange(CONTESTS_SHOWN)
+    entrants = np.arange(CONTESTS_SHOWN * len(CANDIDATES)).reshape(CONTESTS_SHOWN, -1) % len(hits)
+    shown = [hits[entrants[n], n * most : n * most + rows].mean(axis=1) for n in contests]
+    fresh = hits[:, CONTESTS_SHOWN * most :].mean(axis=1)[entrants]
+    return 100 * np.array(shown), 100 * fresh
 
 
 @unless_grading
@@ -35,23 +49,23 @@ def pick_the_best() -> Lab:
         for rows in progress(SELECTION_ROWS, "Holding contests")
     }
     table = pd.concat(curses, names=["rows"])
-    entrants = hits[: len(CANDIDATES)]
-    fresh = 100 * entrants[:, max(SELECTION_ROWS) :].mean(axis=1)
-    shown = {rows: 100 * entrants[:, :rows].mean(axis=1) for rows in SELECTION_ROWS}
+    singles = {rows: single_contests(hits, rows) for rows in SELECTION_ROWS}
 
     def blank() -> Figure:
-        lowest = min(scores.min() for scores in [fresh, *shown.values()])
+        lowest = min(scores.min() for pair in singles.values() for scores in pair)
         return figures.blank_contest(lowest, (table.fresh.min(), table.shown.max()))
 
-    def show(figure: Figure, candidates: int, rows: int) -> View:
-        figures.draw_contest(figure, shown[rows][:candidates], fresh[:candidates])
+    def show(figure: Figure, candidates: int, rows: int, contest: int) -> View:
+        shown, fresh = (scores[contest - 1, :candidates] for scores in singles[rows])
+        figures.draw_contest(figure, shown, fresh)
         figures.draw_curse(figure, curses[rows], candidates)
         mean = curses[rows].loc[candidates]
         return View(
             {
+                "Inflation in this contest": f"{(shown - fresh)[shown.argmax()]:z.1f} points",
                 "Average winner, as shown": f"{mean.shown:.1f}%",
                 "On new ads": f"{mean.fresh:.1f}%",
-                "Inflation": f"{mean.inflation:z.1f} points",
+                "Average inflation": f"{mean.inflation:z.1f} points",
             },
             alt="One contest among trees, beside the average winner's shown score and its score "
             "on new ads. The two curves part as the number of candidates grows.",
@@ -60,6 +74,7 @@ def pick_the_best() -> Lab:
     controls = [
         Slider("candidates", "Candidate trees", CANDIDATES, 6),
         Slider("rows", "Ads in the selection set", SELECTION_ROWS, SELECTION_ROWS[0]),
+        Slider("contest", "Contest on the left", range(1, CONTESTS_SHOWN + 1), 1),
     ]
     return Lab(controls, blank, show, data=table)
 
