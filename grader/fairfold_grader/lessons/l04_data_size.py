@@ -117,24 +117,24 @@ def accuracy(model: Any, X: Any, y: Any, train: Any, check: Any) -> float:
     return model.fit(X[train], y[train]).score(X[check], y[check])
 
 
-def half_minus_full(model: Any, X: Any, y: Any, folds: Any) -> float:
+def half_minus_full(model: Any, X: Any, y: Any, folds: Any) -> Any:
     return np.mean(
         [accuracy(model, X, y, t[::2], c) - accuracy(model, X, y, t, c) for t, c in folds]
     )
 
 
-def check_halved_too(model: Any, X: Any, y: Any, folds: Any) -> float:
+def check_halved_too(model: Any, X: Any, y: Any, folds: Any) -> Any:
     return np.mean(
         [accuracy(model, X, y, t, c) - accuracy(model, X, y, t[::2], c[::2]) for t, c in folds]
     )
 
 
-def half_of_the_table(model: Any, X: Any, y: Any, folds: Any) -> float:
+def half_of_the_table(model: Any, X: Any, y: Any, folds: Any) -> Any:
     half = np.arange(len(y))[::2]
     return np.mean([accuracy(model, X, y, t, c) - accuracy(model, X, y, half, c) for t, c in folds])
 
 
-def first_half(model: Any, X: Any, y: Any, folds: Any) -> float:
+def first_half(model: Any, X: Any, y: Any, folds: Any) -> Any:
     return np.mean(
         [accuracy(model, X, y, t, c) - accuracy(model, X, y, t[: len(t) // 2], c) for t, c in folds]
     )

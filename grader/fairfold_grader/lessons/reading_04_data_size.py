@@ -119,6 +119,6 @@ CROSSOVER = FunctionExercise(
         Mistake(ties_lead, "A tie is not ahead. Compare with `>`."),
         Mistake(position, "That is the position in the list. Return the size that stands there."),
         Mistake(last_lead, "That is the largest size with a lead. Find where that lead begins."),
-        Mistake(lists_compared, "`>` on two lists stops at their first difference. Test each pair."),
+        Mistake(lists_compared, "`>` on two lists stops at the first difference. Test each pair."),
     ],
 )

@@ -46,7 +46,7 @@ def blank_race(means: pd.DataFrame, extent: tuple[float, float], ceiling: float)
     for name, marker in zip(means, "osD^vPX", strict=False):
         weight = {"ms": 7, "lw": 3, "zorder": 3} if name in RIVALS else {"ms": 4, "lw": 1}
         style = {"color": MODEL_COLOURS[name], "marker": marker, **weight}
-        curves.plot(means[name], label=name, **style)  # type: ignore[arg-type]
+        curves.plot(means[name], label=name, **style)
     curves.axhline(ceiling, color=INK, linestyle=":", linewidth=1.5, label="ceiling")
     curves.set(xscale="log", xlabel="training ads (log scale)", ylabel="mean test accuracy (%)")
     curves.set_xticks(means.index, [str(size) for size in means.index])

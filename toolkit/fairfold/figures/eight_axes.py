@@ -47,8 +47,9 @@ def draw_boundary(
     board = figure.axes[0]
     says_fraud = region.max() > 0
     if says_fraud:
-        shade = {"levels": [0, region.max() + 1], "colors": [MODEL_COLOURS[name]], "alpha": 0.35}
-        board.contourf(plane.DISCOUNTS, plane.AGES, region.reshape(plane.SHAPE), **shade)
+        grid = plane.DISCOUNTS, plane.AGES, region.reshape(plane.SHAPE)
+        levels = [0, region.max() + 1]
+        board.contourf(*grid, levels=levels, colors=[MODEL_COLOURS[name]], alpha=0.35)
     plane.draw_true_edge(board)
     board.plot(*ads[is_fraud == 0].T, **HONEST)  # type: ignore[arg-type]
     board.plot(*ads[is_fraud == 1].T, **FRAUD)  # type: ignore[arg-type]
