@@ -194,7 +194,7 @@ print("Up to 30% sick:  ", (sick_share <= 0.3).sum(), "greenhouses")
 print("In between:      ", sick_share.between(0.3, 0.7, inclusive="neither").sum())
 print("70% sick or more:", (sick_share >= 0.7).sum())
 
-bench = measured.columns.str.startswith("bench")
+bench = np.flatnonzero(measured.columns.str.startswith("bench"))
 blind = KNeighborsClassifier(n_neighbors=1).fit(X[:, bench], y)
 for name, (X_new, y_new) in fresh.items():
     print(f"The bench alone, on {name}: {blind.score(X_new[:, bench], y_new):.1%}")
