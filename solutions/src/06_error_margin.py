@@ -85,8 +85,10 @@ delta = example.mean()
 distances = example - delta
 s = np.sqrt(np.sum(distances**2) / (len(example) - 1))
 
-print("Distances from Δ:", distances.round(2))
 print(f"Δ = {delta:.2f}, s = {s:.2f}")
+pd.DataFrame({"difference": example, "distance from Δ": distances, "squared": distances**2}).round(
+    2
+)
 
 # %% [markdown] id="c1005630"
 # The one surprise is the division by 4 rather than 5. Δ was computed from these very numbers, so they

@@ -30,23 +30,23 @@ def t_ratios(differences: np.ndarray, test_ratio: float, ddof: int = 1) -> np.nd
 
 
 def only_the_first_wins(differences: np.ndarray, test_ratio: float) -> float:
-    return np.mean(t_ratios(differences, test_ratio) > 1)
+    return float(np.mean(t_ratios(differences, test_ratio) > 1))
 
 
 def winners_counted(differences: np.ndarray, test_ratio: float) -> float:
-    return np.sum(abs(t_ratios(differences, test_ratio)) > 1)
+    return float(np.sum(abs(t_ratios(differences, test_ratio)) > 1))
 
 
 def never_corrected(differences: np.ndarray, test_ratio: float) -> float:
-    return np.mean(abs(t_ratios(differences, 0)) > 1)
+    return float(np.mean(abs(t_ratios(differences, 0)) > 1))
 
 
 def spread_over_n(differences: np.ndarray, test_ratio: float) -> float:
-    return np.mean(abs(t_ratios(differences, test_ratio, ddof=0)) > 1)
+    return float(np.mean(abs(t_ratios(differences, test_ratio, ddof=0)) > 1))
 
 
 def no_winner(differences: np.ndarray, test_ratio: float) -> float:
-    return np.mean(abs(t_ratios(differences, test_ratio)) < 1)
+    return float(np.mean(abs(t_ratios(differences, test_ratio)) < 1))
 
 
 def share_above(differences: np.ndarray, spread: np.ndarray, t_for: int, factor: float) -> float:
