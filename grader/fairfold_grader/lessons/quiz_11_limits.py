@@ -110,7 +110,8 @@ AUDIT_A_PROJECT = WrittenExercise(
     "application, whether a loan will be repaid. An analyst took ten years of loans from the "
     "branch in its richest town, kept the 30 of 2,000 columns that best matched repayment, and "
     "then ran shuffled cross-validation: 97%. The strongest column is the number of reminder "
-    "letters sent. In four to six sentences, name three separate faults, and give a repair for each.",
+    "letters sent. In four to six sentences, name three separate faults, and give a repair for "
+    "each.",
     points=3,
     rubric=[
         "1 point for each fault with a repair that fits it, up to 3. A change of model repairs "
