@@ -3,12 +3,14 @@
     python -m benchmarks.labs [LESSON ...]
 
 A move is timed from the key press or click to the animation frame after the new picture has
-loaded. Only positions that the lab has not shown before count, so remembered frames do not help.
+loaded. A lab with up to 32 positions has drawn them all when its cell ran, which is part of Run
+All. In a larger lab, only positions that it has not shown before count.
 """
 
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import nbformat
@@ -18,6 +20,7 @@ from ipywidgets import interact
 from nbformat.v4 import new_code_cell, new_notebook
 
 from fairfold.figures.style import course_style
+from fairfold.labs.frame import DRAWN_AHEAD
 from fairfold_grader.build.assemble import NOTEBOOK_METADATA
 from fairfold_grader.exercises.catalogue import lesson_names
 from tests.browser import launch_chromium, open_notebook, run_all, started_course, wait_until_idle
@@ -82,18 +85,24 @@ def twin_notebook(lesson, names):
 
 
 def walk(controls):
-    """Yield single steps, from control to control, onto positions that are new."""
-    here = [now for now, _ in controls]
-    seen = {tuple(here)}
+    """Yield single steps, from control to control, onto the positions that were visited least."""
+    here = tuple(now for now, _ in controls)
+    visits = Counter([here])
+    # Going back is no easier than a first visit only where every frame was drawn ahead.
+    may_return = np.prod([last + 1 for _, last in controls]) <= DRAWN_AHEAD
     for turn in range(MOVES):
-        order = np.roll(range(len(here)), -turn).tolist()
-        for which, step in ((which, step) for which in order for step in (1, -1)):
-            there = [*here[:which], here[which] + step, *here[which + 1 :]]
-            if 0 <= there[which] <= controls[which][1] and tuple(there) not in seen:
-                here = there
-                seen.add(tuple(here))
-                yield which, step, here[which]
-                break
+        steps = {
+            (*here[:which], here[which] + step, *here[which + 1 :]): (which, step)
+            for which in np.roll(range(len(here)), -turn).tolist()
+            for step in (1, -1)
+            if 0 <= here[which] + step <= controls[which][1]
+        }
+        here = min(steps, key=visits.__getitem__)
+        if visits[here] and not may_return:
+            return
+        visits[here] += 1
+        which, step = steps[here]
+        yield which, step, here[which]
 
 
 def move_times(page, lab, moves):

@@ -4,7 +4,7 @@ from fairfold.simulations import candidate_hits, winners_curse
 GRID = {"max_depth": [2, 4, 8], "min_samples_leaf": [1, 5], "max_features": [1, 2, 4, 8]}
 
 
-def refit_contests(candidates, rows):
+def refit_contests(candidates, rows, contest):
     winners_curse(candidate_hits(), rows, len(labs.CANDIDATES), labs.CONTESTS)
 
 

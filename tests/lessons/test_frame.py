@@ -44,6 +44,13 @@ def test_an_error_in_a_callback_is_shown_and_then_cleared():
     assert lab.error == ""
 
 
+def test_a_small_lab_draws_nothing_when_it_is_moved():
+    lab = line_lab()
+    lab.show = None
+    assert lab.set(top=3).view.readouts == {"Top": "<b>3"}
+    assert lab.error == ""
+
+
 def test_a_lab_computes_nothing_while_grading(monkeypatch):
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     assert line_lab(start=0) is None

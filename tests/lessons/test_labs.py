@@ -1,5 +1,6 @@
 """Drive every control of every lab to its ends, and read the picture for faults."""
 
+import inspect
 import itertools
 import re
 
@@ -39,6 +40,12 @@ def label_faults(figure):
     return clipped + [(a, b) for (a, first), (b, second) in pairs if first.overlaps(second)]
 
 
+def faults_at(lab, values):
+    """A remembered frame leaves the figure as it was, so asking for the picture draws it."""
+    assert lab.set(**values).png
+    return lab.error, label_faults(lab.figure)
+
+
 def stops(control):
     return (
         control.values if isinstance(control, Choice) else [control.values[0], control.values[-1]]
@@ -47,26 +54,26 @@ def stops(control):
 
 @pytest.mark.parametrize(("lesson", "name"), every_lab())
 def test_a_lab_draws_cleanly_at_every_end(lesson, name):
-    make, _ = recipes(lesson)[name]
+    make, refit = recipes(lesson)[name]
     lab = make()
-    assert label_faults(lab.figure) == []
     if not isinstance(lab, Lab):
+        assert label_faults(lab.figure) == []
         assert len(lab.alt) > 30
         return
     start = {control.name: control.start for control in lab.controls}
+    inspect.signature(refit).bind(**start)  # The benchmark's twin takes the same controls.
+    assert faults_at(lab, start) == ("", [])
     first = lab.png
     for control in lab.controls:
         pictures = set()
         for value in stops(control):
-            lab.set(**{**start, control.name: value})
-            assert (lab.error, label_faults(lab.figure)) == ("", []), (control.name, value)
+            assert faults_at(lab, {**start, control.name: value}) == ("", []), (control.name, value)
             pictures.add(lab.png)
         assert len(pictures) > 1, f"{control.name} changes nothing"
     ends = [(control.values[0], control.values[-1]) for control in lab.controls]
     corners = itertools.product(*ends) if len(ends) <= 3 else zip(*ends, strict=True)
     for corner in corners:
-        lab.set(**dict(zip(start, corner, strict=True)))
-        assert (lab.error, label_faults(lab.figure)) == ("", []), corner
+        assert faults_at(lab, dict(zip(start, corner, strict=True))) == ("", []), corner
         assert len(lab.view.alt) > 30
         assert not re.search(r"\b(nan|inf)\b", " ".join(lab.view.readouts.values()))
     assert lab.set(**start).png == first

@@ -1,7 +1,10 @@
 """The frame that all labs share: controls above, readouts, then the picture."""
 
 import base64
+import contextlib
 import functools
+import itertools
+import math
 import os
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -23,6 +26,8 @@ Shown = TypeVar("Shown")
 
 PIXELS_WIDE = 860
 REMEMBERED_FRAMES = 128
+# A lab with this few positions draws them all at once, in about half a second.
+DRAWN_AHEAD = 32
 READOUTS = Template(
     """<div class="fairfold-readouts" aria-live="polite"
      style="display: flex; flex-wrap: wrap; gap: 4px 32px; line-height: 1.35; margin: 6px 0">
@@ -113,6 +118,7 @@ class Lab:
             ],
             layout={"max_width": f"{PIXELS_WIDE}px"},
         ).add_class("fairfold-lab")
+        self._draw_ahead()
         self._refresh()
         for widget in self._inputs.values():
             widget.observe(self._on_change, "value")
@@ -130,6 +136,14 @@ class Lab:
 
     def _values(self) -> dict[str, Any]:
         return {name: widget.value for name, widget in self._inputs.items()}
+
+    def _draw_ahead(self) -> None:
+        stops = [control.values for control in self.controls]
+        if math.prod(map(len, stops)) <= DRAWN_AHEAD:
+            for position in itertools.product(*stops):
+                # A frame that fails is tried again, and its error shown, when it is asked for.
+                with contextlib.suppress(Exception):
+                    self._frame(**dict(zip(self._inputs, position, strict=True)))
 
     def _live_frame(self, **values: Any) -> tuple[View, bytes]:
         view, picture = self._draw(**values)
