@@ -81,7 +81,7 @@ def test_the_terminal_shows_the_users_text_as_text_in_any_encoding(run, tmp_path
     words = " ".join(printed.split())
     assert MARKUP in printed and "\x1b[2J" not in printed
     assert "95% interval" in words and "use --group patient." in words
-    assert "Within one standard error of the best: linear." in words
+    assert "No other model is within one standard error of the best." in words
 
 
 @pytest.mark.parametrize(

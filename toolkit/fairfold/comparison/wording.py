@@ -88,11 +88,14 @@ def standings(result: "Comparison") -> list[tuple[str, ...]]:
 
 def shortlist(result: "Comparison") -> str:
     """Name the models that the recommendation chose among, so that a reader can check it."""
-    names = ", ".join(map(str, result.models.index[result.models["good_enough"]]))
-    return (
-        f"Within {_reach(result)} of the best: {names}. The first of these, the simplest, is taken."
-        + " A standard error is under half of a ± margin." * (result.plan.tolerance is None)
+    names = list(map(str, result.models.index[result.models["good_enough"]]))
+    choice = (
+        f"Within {_reach(result)} of the best: {', '.join(names)}. The simplest is taken."
+        if len(names) > 1
+        else f"No other model is within {_reach(result)} of the best."
     )
+    unit = " A standard error is under half of a ± margin."
+    return choice + unit * (result.plan.tolerance is None)
 
 
 def legend(result: "Comparison") -> str:
@@ -158,6 +161,8 @@ def _test(result: "Comparison") -> str:
 
 
 def _duration(seconds: float) -> str:
+    if seconds < 0.0001:
+        return "< 0.1 ms"
     return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
 
 
