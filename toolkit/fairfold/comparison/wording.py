@@ -4,6 +4,7 @@ from math import floor, isnan, log10
 from typing import TYPE_CHECKING
 
 from fairfold.comparison.metrics import TITLES
+from fairfold.scoring import direction
 
 if TYPE_CHECKING:
     from fairfold.comparison.result import Comparison
@@ -22,7 +23,7 @@ def number(value: float) -> str:
 
 def score(result: "Comparison", value: float) -> str:
     """Write a value of the result's metric: errors have any size, and the others three places."""
-    is_error = result.metric in ("mae", "rmse")
+    is_error = direction(result.metric) < 0
     return number(value) if is_error or not abs(value) < 10 else f"{round(value, 3) + 0.0:.3f}"
 
 
@@ -40,7 +41,7 @@ def method(result: "Comparison") -> list[str]:
     positive = f", with {result.positive!r} as positive" if result.positive is not None else ""
     steps = [
         f"{result.target!r} is {kind}{positive}. It is scored by {TITLES[result.metric]}, "
-        f"where {'lower' if result.metric in ('mae', 'rmse') else 'higher'} is better.",
+        f"where {'lower' if direction(result.metric) < 0 else 'higher'} is better.",
         f"The baseline {_baseline(result)}: the best that can be done without the other columns.",
         f"Of {result.rows:,} rows, {plan.test_rows:,} were set aside first as the test: "
         f"{', and '.join(filter(None, [latest, unit])) or 'drawn at random'}.",
@@ -151,7 +152,7 @@ def _test(result: "Comparison") -> str:
         return (
             f"{opening} there is no {title}: their targets vary too little. More rows are needed."
         )
-    sign = -1 if result.metric in ("mae", "rmse") else 1
+    sign = direction(result.metric)
     is_behind = result.recommended != "baseline" and sign * held.model <= sign * held.baseline
     return (
         f"{opening} its {title} is {score(result, held.model)} (95% interval "
