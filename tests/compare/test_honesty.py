@@ -7,7 +7,7 @@ from sklearn.metrics import mean_absolute_error, r2_score
 from sklearn.pipeline import make_pipeline
 
 import fairfold
-from fairfold.comparison import recipe
+from fairfold.comparison import recipe, wording
 from fairfold.comparison.choice import choose
 from fairfold.comparison.splits import Structure, nested_folds, set_test_aside
 from fairfold.files import DATA
@@ -156,6 +156,14 @@ def test_the_simplest_model_within_reach_is_recommended():
     assert choose(scores, -1, 0.25, None).recommended == "near"
     assert choose(scores, -1, 0.25, 0.01).recommended == "top"
     assert choose(scores, -1, 0.25, 8).recommended == "baseline"
+
+
+def test_the_shortlist_names_every_model_within_the_users_tolerance():
+    result = quick(plain_table(), tolerance=100)
+    assert result.recommended == "baseline"
+    assert wording.shortlist(result) == (
+        "Within your tolerance (100) of the best: baseline, linear, tree. The simplest is taken."
+    )
 
 
 def test_a_large_table_gets_a_stated_smaller_plan(monkeypatch):
