@@ -167,6 +167,14 @@ def every_wish(models: Named, wishes: Named, X: Any, y: Any, folds: Any) -> Name
     }
 
 
+def one_try_short(models: Named, wishes: Named, X: Any, y: Any, folds: Any) -> Named:
+    budget = min(map(len, wishes.values())) - 1
+    return {
+        name: max(wishes[name][:budget], key=lambda s: mean_accuracy(model, s, X, y, folds))
+        for name, model in models.items()
+    }
+
+
 def best_scores(models: Named, wishes: Named, X: Any, y: Any, folds: Any) -> Named:
     budget = min(map(len, wishes.values()))
     return {
@@ -238,6 +246,7 @@ TUNE_EQUALLY = FunctionExercise(
     ],
     mistakes=[
         Mistake(every_wish, "Each model tried its whole list. Cut all the lists to the shortest."),
+        Mistake(one_try_short, "Each model got one try too few. `[:n]` holds `n` items."),
         Mistake(best_scores, "Those are the best scores. Return the settings that earned them."),
         Mistake(best_on_training_rows, "That picks the setting that memorises best. Use `folds`."),
         Mistake(worst_settings, "Those are the worst settings. A higher accuracy is better."),

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import GridSearchCV, KFold, ParameterGrid, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
@@ -106,9 +107,29 @@ def best_outer_fold(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: An
     return cross_val_score(GridSearchCV(model, grid, cv=inner), X, y, cv=outer).max()
 
 
+def latest_wins_a_tie(model: Any, grid: Any, X: Any, y: Any, outer: Any, inner: Any) -> float:
+    backwards = {knob: values[::-1] for knob, values in grid.items()}
+    return cross_val_score(GridSearchCV(model, backwards, cv=inner), X, y, cv=outer).mean()
+
+
 def noisy_table(rng: np.random.Generator, size: int) -> tuple[np.ndarray, np.ndarray]:
     X = rng.normal(size=(size, 3))
     return X, (X[:, 0] + rng.normal(size=size) > 0).astype(int)
+
+
+def tied_search(rng: np.random.Generator) -> Case:
+    """Always guessing 0 and always guessing 1 tie on one half of the rows, and not on the other.
+
+    Ties also come by chance, so without this case a wrong tie-break would cost only some students.
+    """
+    X, y = rng.normal(size=(128, 3)), np.zeros(128, dtype=int)
+    outer, inner = (KFold(2, shuffle=True, random_state=int(rng.integers(1000))) for _ in range(2))
+    halves = [test for _, test in outer.split(X)]
+    for half, ones in zip(halves, (32, 24), strict=True):
+        y[rng.choice(half, ones, replace=False)] = 1
+    model = DummyClassifier(strategy="constant", constant=0)
+    tests = [frozenset(half.tolist()) for half in halves]
+    return Case(model, {"constant": [0, 1]}, X, y, outer, inner, watch=X, truth=tests)
 
 
 def searches(rng: np.random.Generator) -> Iterator[Case]:
@@ -122,6 +143,7 @@ def searches(rng: np.random.Generator) -> Iterator[Case]:
         inner = KFold(2, shuffle=True, random_state=int(rng.integers(1000)))
         tests = [frozenset(test.tolist()) for _, test in outer.split(X)]
         yield Case(model, grid, X, y, outer, inner, watch=X, truth=tests)
+    yield tied_search(rng)
 
 
 NESTED_ACCURACY = FunctionExercise(
@@ -150,5 +172,6 @@ NESTED_ACCURACY = FunctionExercise(
         Mistake(never_tuned, "That scores the model as it came. No setting of `grid` was tried."),
         Mistake(splitters_swapped, "The splitters are swapped. The search takes `inner`."),
         Mistake(best_outer_fold, "That is the luckiest outer fold, a new winner. Average them."),
+        Mistake(latest_wins_a_tie, "A later setting won a tie. Only a higher score may take over."),
     ],
 )
