@@ -64,6 +64,10 @@ def forecasts_with_one_big_miss(rng: np.random.Generator) -> Iterator[Case]:
         yield Case(*(column.tolist() for column in forecasts(rng, size)))
     real, predicted = forecasts(rng, 40)
     yield Case(real.tolist(), (predicted + rng.random(40).round(1)).tolist())
+    # Both ways round, so that the mean miss takes both signs.
+    real, predicted = forecasts(rng, 3)
+    yield Case(real.tolist(), predicted.tolist())
+    yield Case(predicted.tolist(), real.tolist())
 
 
 def mae(real: ArrayLike, predicted: ArrayLike) -> float:

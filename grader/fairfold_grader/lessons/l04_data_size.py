@@ -75,6 +75,8 @@ def pools_and_draws(rng: np.random.Generator) -> Iterator[Case]:
         X, y = ads(rng, 300)
         sizes = int(rng.integers(15, 30)), int(rng.integers(60, 90))
         draws = {size: [rng.choice(200, size, replace=False) for _ in range(3)] for size in sizes}
+        # A draw of frauds alone scores badly, so the last draw is not also the luckiest.
+        draws[sizes[0]][-1] = np.argsort(y[:200], kind="stable")[-sizes[0] :]
         yield Case(model, X[:200], y[:200], draws, X[200:], y[200:], watch=X)
 
 
@@ -154,7 +156,8 @@ def half_fit_lost(model: Any, X: Any, y: Any, folds: Any) -> float:
 
 
 def folded_tables(rng: np.random.Generator) -> Iterator[Case]:
-    for model in (DecisionTreeClassifier(random_state=0), KNeighborsClassifier(1)):
+    # A fold's gain is often zero, so two tables would not tell all the mistakes apart.
+    for model in 2 * (DecisionTreeClassifier(random_state=0), KNeighborsClassifier(1)):
         X, y = ads(rng, int(rng.integers(70, 130)))
         folds = KFold(3, shuffle=True, random_state=int(rng.integers(1000)))
         yield Case(model, X, y, list(folds.split(X)), watch=X)

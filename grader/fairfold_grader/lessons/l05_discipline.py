@@ -224,6 +224,10 @@ def unequal_wishes(rng: np.random.Generator) -> Iterator[Case]:
     # No tree of 64 rows reaches either depth, so the two settings tie.
     tied = {"tree": [{"max_depth": 70}, {"max_depth": 80}]}
     yield Case({"tree": models["tree"]}, tied, X, y, folds, watch=X)
+    # The first setting cannot split, and one split is all that it takes, so the last try wins.
+    last_wins = {"tree": [{"min_samples_leaf": 64}, {"min_samples_leaf": 1}]}
+    easy = X[:, 0] > np.median(X[:, 0])
+    yield Case({"tree": models["tree"]}, last_wins, X, easy, folds, watch=X)
 
 
 TUNE_EQUALLY = FunctionExercise(

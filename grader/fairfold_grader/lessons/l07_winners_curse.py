@@ -230,6 +230,11 @@ def shortlists(rng: np.random.Generator) -> Iterator[Case]:
     depths = {"tree B": 130, "tree C": 140, "tree A": 150}
     tied = {name: DecisionTreeClassifier(max_depth=d, random_state=0) for name, d in depths.items()}
     yield Case(tied, *given[1:], watch=X, truth=range(size, len(X)))
+    # One split is all that it takes, and the last model cannot split, so its score is far lower.
+    last_loses = dict([models[1], ("one leaf", DecisionTreeClassifier(min_samples_leaf=size))])
+    y = (X[:, 0] > 0).astype(int)
+    given = (last_loses, X[:size], y[:size], folds, X[size:], y[size:])
+    yield Case(*given, watch=X, truth=range(size, len(X)))
 
 
 CHOOSE_AND_REPORT = FunctionExercise(

@@ -130,6 +130,7 @@ def new_phones(rng: np.random.Generator) -> Iterator[Case]:
         high = low + np.array([4, 200])
         X_train = rng.permutation(np.vstack([low, high, rng.integers(low, high, (6, 2))]))
         edges = [low, high, low - 1, high + 1, low + 1, [high[0], high[1] + 9], [low[0] - 2, 100]]
+        edges.append([low[0] + 1, low[1] - 1])
         yield Case(
             X_train,
             rng.permutation(np.vstack([np.array(edges), rng.integers(low - 2, high + 3, (5, 2))])),

@@ -122,10 +122,11 @@ def tied_search(rng: np.random.Generator) -> Case:
 
     Ties also come by chance, so without this case a wrong tie-break would cost only some students.
     """
-    X, y = rng.normal(size=(128, 3)), np.zeros(128, dtype=int)
+    # With halves of 65 and 64 rows, a mean over other folds is another number.
+    X, y = rng.normal(size=(129, 3)), np.zeros(129, dtype=int)
     outer, inner = (KFold(2, shuffle=True, random_state=int(rng.integers(1000))) for _ in range(2))
     halves = [test for _, test in outer.split(X)]
-    for half, ones in zip(halves, (32, 24), strict=True):
+    for half, ones in zip(halves, (24, 32), strict=True):
         y[rng.choice(half, ones, replace=False)] = 1
     model = DummyClassifier(strategy="constant", constant=0)
     tests = [frozenset(half.tolist()) for half in halves]
