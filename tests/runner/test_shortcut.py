@@ -154,6 +154,17 @@ def test_a_draw_matters_only_after_a_seed(native):
     assert compare(native, teaching, [drawing, seeding, *others]) == [3, 0, 0, 0]
 
 
+@pytest.mark.parametrize(
+    "opening",
+    ["labs = open_lesson('01_metrics').labs", "import fairfold.labs.metrics as labs"],
+)
+def test_a_change_inside_a_lessons_own_module_has_every_cell_run(native, opening):
+    teaching = ("from fairfold_grader import open_lesson", f"{opening}\nprint(labs.MISS_COSTS)")
+    own = [f"{opening}\nlabs.MISS_COSTS.{method}();" for method in ("copy", "clear")]
+    skipped = compare(native, teaching, [(teaching[0], cell, teaching[1]) for cell in own])
+    assert skipped[0] > skipped[1] == 0
+
+
 def test_an_import_may_be_repeated_in_a_cell(native):
     same, other = (f"import math\nmath.pi\nimport {name} as math" for name in ("math", "random"))
     assert compare(native, ("a = 1",), [("a = 1", same), ("a = 1", other)]) == [1, 0]

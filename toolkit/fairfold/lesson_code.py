@@ -16,6 +16,8 @@ PACKAGE = "fairfold_lessons"
 BUILT_IN = course_files() / "lessons"
 # Students get the files whose names start so. Any other may hold a solution.
 PUBLIC = ("labs", "figures", "helpers")
+# An audit event, by which the grader's runner learns which lesson's modules to watch.
+OPENING = "fairfold.import_lesson"
 
 
 @contextmanager
@@ -38,6 +40,7 @@ def import_lesson(folder: Path, module: str) -> ModuleType:
         package += "_" + hashlib.sha256(os.fsencode(folder.parent)).hexdigest()[:8]
     for name, path in {package: folder.parent, f"{package}.{folder.name}": folder}.items():
         sys.modules.setdefault(name, ModuleType(name)).__path__ = [str(path)]
+    sys.audit(OPENING, f"{package}.{folder.name}")
     return importlib.import_module(f"{package}.{folder.name}.{module}")
 
 

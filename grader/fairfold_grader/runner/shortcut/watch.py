@@ -1,6 +1,5 @@
 """Inside a notebook's process: see what the cells have changed since the last look."""
 
-import copy
 import hashlib
 import os
 import pickle
@@ -15,7 +14,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from fairfold.lesson_code import PACKAGE
+from fairfold.lesson_code import OPENING, PACKAGE
 
 _IPYTHONS_OWN = re.compile(r"_+|_i+|_i?\d+|_[iod]h|In|Out|__\w+__|exit|quit|get_ipython")
 _SETTINGS: dict[str, Callable[[Any], Any]] = {
@@ -27,7 +26,7 @@ _SETTINGS: dict[str, Callable[[Any], Any]] = {
 }
 # Pickling these is slow, and changes them.
 _NOT_PICKLED = {"matplotlib.artist": "Artist", "ipywidgets": "Widget"}
-_FILE_EVENTS = frozenset(["os.mkdir", "os.remove", "os.rename", "os.rmdir"])
+_HEARD = frozenset([OPENING, "open", "os.mkdir", "os.remove", "os.rename", "os.rmdir"])
 # NumPy's shared generator renews its key after this many draws. More renewals pass for a seed.
 _DRAWS_PER_KEY, _MOST_KEYS = 624, 1000
 
@@ -58,12 +57,17 @@ class _Watch:
         self._surroundings: bytes | None = None
         self._chance = _Chance()
         self._writes = 0
+        self._lessons: dict[str, bytes | None] = {}  # Only those that the notebook has opened.
         sys.addaudithook(self._hear)
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
-        writes = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        if (writes or event in _FILE_EVENTS) and "__pycache__" not in str(arguments[0]):
-            self._writes += 1
+        if event not in _HEARD:
+            return
+        if event == OPENING:
+            if (package := arguments[0]) not in self._lessons:
+                self._lessons[package] = _lesson_digest(package)
+        elif event != "open" or arguments[2] & (os.O_WRONLY | os.O_RDWR):
+            self._writes += "__pycache__" not in str(arguments[0])
 
     def look(self, namespace: Mapping[str, Any], adopt: bool) -> dict[str, Any]:
         before = self._variables
@@ -80,14 +84,16 @@ class _Watch:
             if (key := id(now[name])) not in self._values:
                 self._values[key] = _Value(now[name], set(), _digest(now[name]))
             self._values[key].names.add(name)
-        surroundings = self._surroundings
+        earlier = [self._surroundings, *self._lessons.values()]
         self._surroundings = _digest([self._writes, *_surroundings()])
+        self._lessons = {package: _lesson_digest(package) for package in self._lessons}
+        is_same = all(earlier) and earlier == [self._surroundings, *self._lessons.values()]
         drew = self._chance.has_moved()
         return {
             "bound": [*bound, *(before.keys() - now.keys())],
             "mutated": list(mutated),
             "unseen": [n for held in self._values.values() if not held.digest for n in held.names],
-            "surroundings": not surroundings or surroundings != self._surroundings,
+            "surroundings": not is_same,
             "drew": drew,
             "random": drew and self._chance.is_seeded,
         }
@@ -103,21 +109,23 @@ class _Chance:
     def _now(self) -> tuple[Any, bytes | None, Any]:
         if not (numpys := sys.modules.get("numpy.random")):
             return random.getstate(), None, None
-        state = _digest(numpys.get_state(legacy=False))
-        return random.getstate(), state, copy.deepcopy(numpys.get_bit_generator())
+        state = numpys.get_state(legacy=False)
+        return random.getstate(), _digest(state), state
 
     def has_moved(self) -> bool:
-        (pythons, numpys, bits), self._last = self._last, self._now()
+        (pythons, numpys, was), self._last = self._last, self._now()
         if (pythons, numpys) == self._last[:2]:
             return False
-        self.is_seeded = self.is_seeded or pythons != self._last[0] or not self._leads_here(bits)
+        self.is_seeded = self.is_seeded or pythons != self._last[0] or not self._leads_here(was)
         return True
 
-    def _leads_here(self, bits: Any) -> bool:
-        """Whether draws alone take this copy of NumPy's generator to where it is now."""
-        if not type(bits).__name__ == type(self._last[2]).__name__ == "MT19937":
+    def _leads_here(self, was: Any) -> bool:
+        """Whether draws alone take NumPy's generator from that state to where it is now."""
+        now = self._last[2]
+        if not all(state and state["bit_generator"] == "MT19937" for state in (was, now)):
             return False
-        key = self._last[2].state["state"]["key"]
+        bits, key = sys.modules["numpy.random"].MT19937(), now["state"]["key"]
+        bits.state = was
         for _ in range(_MOST_KEYS):
             if (bits.state["state"]["key"] == key).all():
                 return True
@@ -135,13 +143,17 @@ def _surroundings() -> Iterator[Any]:
     yield Path.cwd().as_posix(), sys.path, repr((os.environ, warnings.filters, id(sys.stdout)))
     for name, settings in _SETTINGS.items():
         yield name in sys.modules and settings(sys.modules[name])
-    for name in [name for name in sys.modules if name.startswith(PACKAGE)]:
-        yield [v for n, v in vars(sys.modules[name]).items() if not n.startswith("__")]
     # Code in C writes files unheard.
     for folder, _, files in os.walk(os.curdir):
         for file in files if "__pycache__" not in folder else ():
-            status = Path(folder, file).lstat()
+            status = os.lstat(f"{folder}/{file}")
             yield folder, file, status.st_size, status.st_mtime_ns
+
+
+def _lesson_digest(package: str) -> bytes | None:
+    parts = vars(sys.modules[package]).values()
+    modules = [vars(part) for part in parts if isinstance(part, ModuleType)]
+    return _digest([[v for n, v in m.items() if not n.startswith("__")] for m in modules])
 
 
 def _digest(value: Any) -> bytes | None:
