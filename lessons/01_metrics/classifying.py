@@ -66,6 +66,12 @@ def never_fitted(model: Any, X_train: Any, y_train: Any, X_test: Any, y_test: An
     return report_of(y_test, model.predict(X_test))
 
 
+def counted_report(model: Any, X_train: Any, y_train: Any, X_test: Any, y_test: Any) -> Report:
+    _, fp, fn, tp = np.bincount(2 * y_test + model.fit(X_train, y_train).predict(X_test))
+    shares = {"precision": tp / (tp + fp), "recall": tp / (tp + fn)}
+    return {"false_positives": fp, "false_negatives": fn, **shares}
+
+
 def uses_the_given_model(case: Case, outcome: Outcome, expected: Any) -> str | None:
     if {step.kind for step in outcome.steps} - {type(case.args[0]).__name__}:
         return "It fits a model of its own. Use the `model` that it is given."
@@ -80,13 +86,14 @@ def greenhouses(rng: np.random.Generator) -> Iterator[Case]:
             parts = X[:TRAINING_ROWS], y[:TRAINING_ROWS], X[TRAINING_ROWS:], y[TRAINING_ROWS:]
             flagged = type(model)().fit(*parts[:2]).predict(parts[2])
             # Four different counts, so that no two of them can stand in for each other.
-            if len({0, *confusion_matrix(parts[3], flagged).ravel()}) == 5:
+            if len({0, *np.bincount(2 * parts[3] + flagged)}) == 5:
                 break
         yield Case(model, *parts, watch=X)
 
 
 SCREENING_REPORT = FunctionExercise(
     reference=screening_report,
+    quick_reference=counted_report,
     points=5,
     real_job=True,
     cases=greenhouses,
@@ -131,8 +138,10 @@ def cheapest_threshold(
     """
     costs = []
     for threshold in thresholds:
-        matrix = confusion_matrix(sick, probability >= threshold)
-        costs.append(miss_cost * matrix[1, 0] + matrix[0, 1])
+        flagged = probability >= threshold
+        missed = np.sum((sick == 1) & ~flagged)
+        false_alarms = np.sum((sick == 0) & flagged)
+        costs.append(miss_cost * missed + false_alarms)
     return thresholds[int(np.argmin(costs))]
 
 
@@ -216,12 +225,12 @@ def where_the_choice_lies(case: Case, outcome: Outcome, expected: Any) -> str | 
 CHEAPEST_THRESHOLD = FunctionExercise(
     reference=cheapest_threshold,
     points=5,
-    real_job=True,
     clues=[where_the_choice_lies],
     cases=screening_days,
     hints=[
         "Loop over the thresholds. For each, `probability >= threshold` says what is flagged.",
-        "`confusion_matrix(sick, flagged)` holds the false negatives and the false positives.",
+        "`np.sum((sick == 1) & ~flagged)` counts the false negatives. `confusion_matrix(sick, "
+        "flagged)` holds them too, with the false positives.",
         "Collect the costs in a list. `np.argmin(costs)` is the position of the smallest.",
     ],
     mistakes=[

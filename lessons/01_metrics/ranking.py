@@ -1,6 +1,7 @@
 """The exercises of 01_metrics on scoring a ranking."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -86,6 +87,13 @@ def ranking_scores(model: Any, X: Any, y: Any, positive: Any) -> Scores:
     return roc_auc_score(y == positive, scores), average_precision_score(y == positive, scores)
 
 
+def scores_from_pairs(model: Any, X: Any, y: Any, positive: Any) -> Scores:
+    scores, real = model.predict_proba(X)[:, list(model.classes_).index(positive)], y == positive
+    leads = scores[real, None] - scores  # of each positive row, over each row
+    precisions = np.sum((leads <= 0) & real, axis=1) / np.sum(leads <= 0, axis=1)
+    return np.heaviside(leads[:, ~real], 0.5).mean(), precisions.mean()
+
+
 def both(real: Any, scores: Any) -> Scores:
     return roc_auc_score(real, scores), average_precision_score(real, scores)
 
@@ -121,17 +129,27 @@ def fits_nothing(case: Case, outcome: Outcome) -> str | None:
     return None
 
 
+def patients(rng: np.random.Generator, labels: tuple[Any, Any]) -> tuple[Any, Any]:
+    ill = rng.permutation(60) < 23
+    ill[0] = False  # So that the order of first appearance is not that of `classes_`.
+    return rng.normal(ill[:, None], 1.3, (60, 2)), np.array(labels)[ill.astype(int)]
+
+
+@cache
+def fitted_model(labels: tuple[Any, Any]) -> Any:
+    """The same for every student, each of whom scores it on patients of their own."""
+    return LogisticRegression().fit(*patients(np.random.default_rng([0, 1]), labels))
+
+
 def clinics(rng: np.random.Generator) -> Iterator[Case]:
-    for labels in ([1, 0], ["benign", "malignant"], ["healthy", "diseased"]):
-        ill = rng.permutation(120) < 45
-        ill[60] = False  # So that the order of first appearance is not that of `classes_`.
-        X, y = rng.normal(ill[:, None], 1.3, (120, 2)), np.array(labels)[ill.astype(int)]
-        model = LogisticRegression().fit(X[:60], y[:60])
-        yield Case(model, X[60:], y[60:], labels[1], watch=X)
+    for labels in ((1, 0), ("benign", "malignant"), ("healthy", "diseased")):
+        X, y = patients(rng, labels)
+        yield Case(fitted_model(labels), X, y, labels[1], watch=X)
 
 
 RANKING_SCORES = FunctionExercise(
     reference=ranking_scores,
+    quick_reference=scores_from_pairs,
     points=5,
     real_job=True,
     cases=clinics,

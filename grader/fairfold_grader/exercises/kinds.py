@@ -29,6 +29,7 @@ class FunctionExercise(Declared):
     `examples` lead the practice cases and are not graded. With `many_answers`, the `rules` alone
     decide, and the result need not equal the reference's. The check adds `when_right` once the
     answer is right. `real_job` marks work in scikit-learn as it is done outside a course.
+    `quick_reference` gives the reference's results in less time, and is run in its place.
     """
 
     reference: Callable[..., Any]
@@ -43,6 +44,7 @@ class FunctionExercise(Declared):
     tolerance: float = 1e-6
     when_right: str = ""
     real_job: bool = False
+    quick_reference: Callable[..., Any] | None = None
 
     @property
     def name(self) -> str:
@@ -62,7 +64,7 @@ class FunctionExercise(Declared):
     def _judge(self, seed: int | None) -> FunctionJudge:
         rng = np.random.default_rng(PRACTICE_SEED if seed is None else seed)
         cases = [*(self.examples if seed is None else ()), *self.cases(rng)]
-        reference = None if self.many_answers else self.reference
+        reference = None if self.many_answers else self.quick_reference or self.reference
         return FunctionJudge(
             self.name, reference, cases, self.mistakes, self.rules, self.tolerance, self.clues
         )
