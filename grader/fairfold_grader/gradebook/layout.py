@@ -6,9 +6,10 @@ keep their rows, and so their marks.
 
 import json
 from dataclasses import dataclass
+from functools import cache
 
 from nbgrader.api import new_uuid
-from sqlalchemy import Connection, Row, Table, select
+from sqlalchemy import Connection, Row, Select, Table, bindparam, select
 
 from fairfold_grader.course import cells
 from fairfold_grader.course.assignments import Assignment
@@ -47,16 +48,23 @@ def read_layout(book: Connection, assignment_id: str) -> Layout:
     return Layout(assignment_id, list(notebooks), graded, commented)
 
 
-def read_sheet(book: Connection, layout: Layout, submission_id: str) -> Sheet:
+@cache
+def _select_marks(table: Table) -> Select:
     # Naming the notebooks and cells lets SQLite use nbgrader's indexes, not scan the whole class.
     submitted = db.SUBMITTED_NOTEBOOK.c
     notebooks = select(submitted.id).where(
-        submitted.notebook_id.in_(layout.notebooks), submitted.assignment_id == submission_id
+        submitted.notebook_id.in_(bindparam("notebooks")),
+        submitted.assignment_id == bindparam("submission"),
+    )
+    return table.select().where(
+        table.c.cell_id.in_(bindparam("cells")), table.c.notebook_id.in_(notebooks)
     )
 
+
+def read_sheet(book: Connection, layout: Layout, submission_id: str) -> Sheet:
     def by_address(table: Table, places: dict[str, tuple[str, str]]) -> dict[str, Row]:
-        wanted = table.c.cell_id.in_(places), table.c.notebook_id.in_(notebooks)
-        return {places[row.cell_id][1]: row for row in book.execute(table.select().where(*wanted))}
+        wanted = {"notebooks": layout.notebooks, "submission": submission_id, "cells": [*places]}
+        return {places[row.cell_id][1]: row for row in book.execute(_select_marks(table), wanted)}
 
     return Sheet(
         submission_id, by_address(db.GRADE, layout.graded), by_address(db.COMMENT, layout.commented)

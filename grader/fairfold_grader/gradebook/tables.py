@@ -7,6 +7,7 @@ tables are used directly.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sql
@@ -182,7 +183,15 @@ def _create_tables(book: Connection) -> None:
 
 
 def rows(book: Connection, table: sql.Table, **equal: Any) -> list[sql.Row]:
-    return list(book.execute(table.select().filter_by(**equal)))
+    given = {name: value for name, value in equal.items() if value is not None}
+    return list(book.execute(_select(table, tuple(given), frozenset(equal) - {*given}), given))
+
+
+@cache
+def _select(table: sql.Table, given: tuple[str, ...], empty: frozenset[str]) -> sql.Select:
+    """Building a statement takes longer than running it."""
+    wanted: dict[str, Any] = {name: sql.bindparam(name) for name in given}
+    return table.select().filter_by(**wanted, **dict.fromkeys(empty))
 
 
 def row(book: Connection, table: sql.Table, **equal: Any) -> sql.Row | None:

@@ -1,5 +1,6 @@
 """The stages of a run: take in, find what changed, grade it, publish."""
 
+import gc
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -63,6 +64,7 @@ def run_stages(
                     raise
                 warnings.append(str(error))
                 continue
+            gc.freeze()  # The lesson's libraries are loaded now, and are never garbage.
             for grader, changed in plan:
                 if changed:
                     task = bar.add_task(f"Grading {escape(name)}", total=len(changed))

@@ -142,7 +142,7 @@ def _part(value: Any, *keys: str) -> Any:
 
 def _text(value: Any) -> str:
     if isinstance(value, list):
-        value = "".join(line for line in value if isinstance(line, str))
+        value = "".join([line for line in value if isinstance(line, str)])
     if not isinstance(value, str):
         return ""
     # JSON can spell half of a surrogate pair, which no later step could write.

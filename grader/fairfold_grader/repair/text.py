@@ -18,7 +18,7 @@ _BINDING = re.compile(
 
 def lines_of(text: str) -> tuple[str, ...]:
     """Return the text without the blank lines and line ends that editors change."""
-    return tuple(line.rstrip() for line in text.split("\n") if line.strip())
+    return tuple(filter(None, map(str.rstrip, text.split("\n"))))
 
 
 def words_in(text: str) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """What is imported and exercised before any student's clock starts."""
 
+import gc
 import importlib
 import pkgutil
 import re
@@ -32,12 +33,12 @@ EXERCISES = ["fairfold_grader.exercises.probe", "fairfold_grader.lessons.checkin
 REHEARSAL = """
 import io, numpy as np, pandas as pd, matplotlib.pyplot as plt
 from sklearn.linear_model import LinearRegression
-from sklearn.metrics import mean_absolute_error
+from sklearn.metrics import mean_absolute_error, recall_score, roc_auc_score
 frame = pd.read_csv(io.StringIO("a,b,c\\n1,2.5,x\\n2,3.5,y\\n3,5.5,x"))
 display(frame.describe().round(2), frame.groupby("c")["b"].mean(), np.arange(3.0), [{1: 2.0}])
 model = LinearRegression().fit(frame[["a"]], frame["b"])
 print(frame, mean_absolute_error(frame["b"], model.predict(frame[["a"]])))
-display(model)
+display(model, recall_score([0, 1], [0, 1]), roc_auc_score([0, 1], [0.2, 0.7]))
 frame.plot(x="a", y="b", title="t")
 """
 
@@ -55,6 +56,7 @@ def everything(shell: "Shell") -> None:
     for folder in sorted(BUILT_IN.glob("*/")):
         for path in public_code(folder):
             import_lesson(folder, path.stem)
+    gc.freeze()  # Or `reset` would search all the libraries for garbage.
     for source in (REHEARSAL, "1 / 0"):
         shell.run(source)
     shell.reset()

@@ -12,8 +12,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import openpyxl
-
 from fairfold.errors import InputError
 
 MAX_MEGABYTES = 500
@@ -50,6 +48,8 @@ def text_rows(path: Path, encoding: str | None = None) -> tuple[list[Row], str, 
 
 def workbook_rows(path: Path) -> dict[str, list[Row]]:
     """Return the rows of each sheet of an Excel workbook, with formulas' last saved values."""
+    import openpyxl  # Slow to load, and most tables are CSV files.
+
     data = io.BytesIO(path.read_bytes())
     try:
         refuse_if_large(path, sum(part.file_size for part in zipfile.ZipFile(data).infolist()))
