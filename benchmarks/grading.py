@@ -146,6 +146,8 @@ def compare(name: str, students: int, scratch: Path, sample: int, portable: bool
     equal = require_equal(ours, theirs, sample)
     unforked = ["", ""]
     if portable:
+        # nbgrader's quickstart has no private folder until Fairfold has graded it.
+        Course(fresh).private.mkdir(exist_ok=True)
         shutil.copy(Course(ours).secret, Course(fresh).secret)
         cost = grade_new_class(work, fresh, students, FAIRFOLD_PORTABLE="1")
         require_equal(ours, fresh, students)
