@@ -35,7 +35,8 @@ def resident_bytes(process: psutil.Process) -> int:
     total = 0
     with contextlib.suppress(psutil.Error):
         for member in [process, *process.children(recursive=True)]:
-            total += member.memory_info().rss
+            with contextlib.suppress(psutil.NoSuchProcess):
+                total += member.memory_info().rss
     return total
 
 

@@ -25,6 +25,7 @@ from fairfold_grader.build.assemble import NOTEBOOK_METADATA
 from fairfold_grader.lessons.catalogue import lesson_names
 from tests.browser import launch_chromium, open_notebook, run_all, started_course, wait_until_idle
 from tests.lessons.labs import recipes
+from tests.runner.processes import marked
 
 MOVES = 12
 ROOT = Path(__file__).resolve().parent.parent
@@ -133,7 +134,7 @@ def lag_after_drag(page, lab):
 def kernel_peak_mb():
     """Linux's high-water mark of the kernel's memory."""
     family = psutil.Process().children(recursive=True)
-    [kernel] = [process for process in family if "ipykernel_launcher" in process.cmdline()]
+    [kernel] = [process for process in marked("ipykernel_launcher") if process in family]
     status = Path(f"/proc/{kernel.pid}/status").read_text()
     return int(status.split("VmHWM:")[1].split()[0]) / 1024
 

@@ -2,7 +2,8 @@
 
 import socket
 import sys
-import threading
+import uuid
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import psutil
@@ -16,13 +17,8 @@ from fairfold_grader.runner import Job, cluster, open_runner
 from tests.grading.classes import LESSON, grade, hand_in_lesson, lesson_answers, sheet
 from tests.runner.cells import value
 from tests.runner.cluster import dask_cluster
+from tests.runner.processes import alive, eventually, marked, waiting_cell
 
-MARK = "a-submission-is-running"
-# Lets a test see from outside that a worker is in the middle of a notebook.
-LINGER = (
-    "import subprocess, sys\n"
-    f"subprocess.run([sys.executable, '-S', '-c', 'import time; time.sleep(3)', {MARK!r}])\n"
-)
 ACCIDENTS = (
     "def {name}(*args, **kwargs):\n    return float(input())",
     "while True:\n    print('debugging' * 1000)",
@@ -96,32 +92,38 @@ def test_the_portable_path_gives_the_same_sheet_and_a_warning(here, tmp_path, mo
     assert "not isolated" in str(summary)
 
 
-def kill_when_busy(worker, over):
-    process = psutil.Process(worker.pid)
-    while not over.wait(0.1):
-        with suppress(psutil.Error):
-            family = process.children(recursive=True)
-            if any(MARK in child.cmdline() for child in family):
-                worker.kill()
-                return
+def kill_a_busy_worker(workers, mark):
+    """Kill whichever worker is in the middle of a notebook, and see the notebook end with it."""
+    waiting = eventually(lambda: marked(mark))[0]
+    ancestors = {process.pid for process in waiting.parents()}
+    [worker] = [worker for worker in workers if worker.pid in ancestors]
+    worker.kill()
+    worker.wait()
+    eventually(lambda: not alive([waiting]))
+
+
+def let_notebooks_go_on(grading, mark):
+    while wait([grading], timeout=0.2).not_done:
+        for waiting in marked(mark):
+            with suppress(psutil.NoSuchProcess):
+                waiting.kill()
 
 
 def test_dask_gives_the_same_sheet_even_if_a_worker_is_killed(here, tmp_path):
-    course, over = new_class(tmp_path / "course"), threading.Event()
+    course, mark = new_class(tmp_path / "course"), uuid.uuid4().hex
     with dask_cluster(tmp_path / "dask") as dask:
         grade(course, jobs=None, scheduler=dask.address)
         assert sheet(course) == here
 
-        new_class(course.root, LINGER)
-        killer = threading.Thread(target=kill_when_busy, args=(dask.workers[0], over))
-        killer.start()
-        try:
-            summary = grade(course, jobs=None, scheduler=dask.address)
-        finally:
-            over.set()
-            killer.join()
-        assert [worker.poll() is None for worker in dask.workers] == [False, True]
-        assert summary.executed == len(CLASS)
+        new_class(course.root, waiting_cell(mark))
+        with ThreadPoolExecutor(1) as thread:
+            grading = thread.submit(grade, course, jobs=None, scheduler=dask.address)
+            try:
+                kill_a_busy_worker(dask.workers, mark)
+            finally:
+                let_notebooks_go_on(grading, mark)
+        assert sum(worker.poll() is None for worker in dask.workers) == 1
+        assert grading.result().executed == len(CLASS)
         assert sheet(course) == here
 
         files = {"data/large.bin": bytes(range(256)) * 1000, "small.txt": b"abc"}
