@@ -33,6 +33,22 @@ def test_no_process_outlives_its_submission(path, request):
     assert marked(mark) == []
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not report children's time")
+def test_the_portable_keeper_waits_for_a_process_that_is_slow_to_end(portable):
+    # The last thread gives the memory back, well after the first is seen to be dead.
+    heavy = (
+        "import threading, time\n"
+        "kept = b'x' * 300_000_000\n"
+        "for _ in range(8): threading.Thread(target=time.sleep, args=[600]).start()\n"
+        "time.process_time()"
+    )
+    for _ in range(3):
+        before = sum(os.times()[2:4])
+        used = float(value(run(portable, heavy)[0]))
+        # Only a process that was waited for adds its processor time to its parent's.
+        assert sum(os.times()[2:4]) - before >= used
+
+
 @pytest.mark.parametrize("portable", ["0", "1"])
 def test_no_process_outlives_a_killed_grader(portable, tmp_path):
     mark = uuid.uuid4().hex

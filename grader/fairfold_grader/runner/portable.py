@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 
 from fairfold_grader.runner import wire
-from fairfold_grader.runner.keeper import Ward, keep, kill_all, temporary_scratch
+from fairfold_grader.runner.keeper import GRACE_SECONDS, Ward, keep, kill_all, temporary_scratch
 
 MARK = "FAIRFOLD_SCRATCH"
 
@@ -73,7 +73,9 @@ def main(temporary_folder: str) -> None:
             )
         finally:
             kill_all(family)
-            student.poll()
+            # Its threads may still be ending, with files open in the scratch folder.
+            with suppress(subprocess.TimeoutExpired):
+                student.wait(GRACE_SECONDS)
 
 
 if __name__ == "__main__":
